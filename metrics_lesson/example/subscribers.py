@@ -110,5 +110,8 @@ def _readings(meter: Streams, region: Integers) -> tuple[Floats, Integers]:
 
 
 def _rounded(values: Array, digits: int) -> Floats:
-    # The built-in `round` is meant: NumPy's settles near-halves differently.
-    return np.array([round(value, digits) for value in values.tolist()])
+    """As the built-in `round` has it. NumPy's is far faster, but settles near-halves otherwise."""
+    rounded = np.asarray(values.round(digits), dtype=np.float64)
+    is_near_half = np.abs(values * 10**digits % 1 - 0.5) < 1e-6
+    rounded[is_near_half] = [round(value, digits) for value in values[is_near_half].tolist()]
+    return rounded
