@@ -220,7 +220,8 @@ class Allowed(NamedTuple):
     def check(self, name: str, value: Any) -> None:
         """Refuse a value that is not allowed."""
         if not isinstance(value, Real) or isinstance(value, bool) or not self.test(value):
-            raise InputError(f"{name} is {value!r}. Give {self.words}.")
+            plain = value.item() if isinstance(value, np.generic) else value
+            raise InputError(f"{name} is {plain!r}. Give {self.words}.")
 
 
 class OneOf(NamedTuple):

@@ -82,6 +82,7 @@ def test_each_model_of_a_log_may_answer_in_its_own_way():
         (STACKED.with_columns(prob=pl.col("score") / 2), LOG, "could be 'score' or 'prob'"),
         (CLEAR, {"margin": 0.1}, "Name one with --champion"),
         (CLEAR, {"champion": "a", "margin": -1}, "--margin is -1"),
+        (CLEAR, {"champion": "a", "margin": np.float64(-0.5)}, "--margin is -0.5"),
         (CLEAR, {"champion": "c"}, "Give --champion one of 'a' and 'b'"),
         (CLEAR, {"champion": "a", "scores": "a"}, "no challenger"),
     ],
