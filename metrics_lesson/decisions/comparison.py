@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from metrics_lesson.arrays import Array, Booleans, Column, Columns
+from metrics_lesson.arrays import Column, Columns
 from metrics_lesson.errors import InputError, Undefined
 from metrics_lesson.metrics.catalogue import MetricsLike, lookup, titles
 from metrics_lesson.metrics.columns import check_choice
 from metrics_lesson.metrics.matching import check_sample
-from metrics_lesson.metrics.metric import AnyPredictions, Metric, is_tied
+from metrics_lesson.metrics.metric import AnyPredictions, Metric
 from metrics_lesson.metrics.predictions import Thresholds, threshold_of
+from metrics_lesson.metrics.ties import beats
 from metrics_lesson.table import Table, Tabular
 
 
@@ -186,11 +187,6 @@ def rank(
             if not math.isnan(own)
         }
     return Ranking(tuple(values), ranks)
-
-
-def beats(merit: Array, other: Array | float) -> Booleans:
-    """Where one merit is higher than another by more than rounding. NaN beats and loses to none."""
-    return np.asarray((merit > other) & ~is_tied(merit, other))
 
 
 def _number(values: Mapping[Any, Mapping[str, float]], model: Any, metric: str) -> float:

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from metrics_lesson.arrays import Array, Booleans
-from metrics_lesson.decisions.comparison import beats
 from metrics_lesson.errors import InputError
 from metrics_lesson.metrics.catalogue import find
 from metrics_lesson.metrics.declare import describe_range
 from metrics_lesson.metrics.metric import Metric
+from metrics_lesson.metrics.ties import beats, reaches
 
 _FLOOR = re.compile(
     r"(?P<metric>[^<>=≥≤]+)(?P<sign>>=|<=|≥|≤|>|<)\s*"
@@ -32,11 +30,8 @@ class Floor:
 
     def passes(self, values: Array | float) -> Booleans:
         """Whether each value meets the mark. An undefined one does not."""
-        direction = 1 if self.sign in "≥>" else -1
-        merit, mark = direction * np.asarray(values), direction * self.mark
-        if self.sign in "<>":
-            return beats(merit, mark)
-        return np.asarray(~beats(np.asarray(mark), merit) & ~np.isnan(merit))
+        test = beats if self.sign in "<>" else reaches
+        return test(values, self.mark) if self.sign in "≥>" else test(-values, -self.mark)
 
 
 def parse_floors(require: str | Iterable[str] | None) -> list[Floor]:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from metrics_lesson.arrays import Column, Columns, Floats
-from metrics_lesson.decisions.comparison import beats
 from metrics_lesson.errors import Undefined
 from metrics_lesson.metrics.catalogue import MetricsLike, titles
 from metrics_lesson.metrics.columns import check_choice
@@ -14,6 +13,7 @@ from metrics_lesson.metrics.matching import check_sample
 from metrics_lesson.metrics.metric import Metric
 from metrics_lesson.metrics.predictions import Thresholds, threshold_of
 from metrics_lesson.metrics.sample import Sample
+from metrics_lesson.metrics.ties import reaches
 from metrics_lesson.table import Table, Tabular
 from metrics_lesson.uncertainty.catalogued import Wanted, statistics_of
 from metrics_lesson.uncertainty.choose import Settings, difference_of, interval_of
@@ -65,7 +65,7 @@ class Resamples(Tabular):
     def leads(self, metric: str) -> dict[Any, Floats]:
         """By model, its part of first place in each resample: 1, 0, or a share of a tie."""
         merit = self._entry(metric).merit(list(self.values[metric].values()))
-        is_first = ~beats(np.fmax.reduce(merit), merit) & ~np.isnan(merit)
+        is_first = reaches(merit, np.fmax.reduce(merit))
         parts = is_first / np.maximum(is_first.sum(axis=0), 1)
         return dict(zip(self._models, parts, strict=True))
 

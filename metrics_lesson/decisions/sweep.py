@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from metrics_lesson.arrays import Array, Column, Floats
-from metrics_lesson.decisions.comparison import beats
 from metrics_lesson.decisions.floors import parse_floors
 from metrics_lesson.errors import InputError
 from metrics_lesson.metrics.catalogue import MetricLike, MetricsLike, find_all, find_one, titles
@@ -16,6 +15,7 @@ from metrics_lesson.metrics.columns import NOT_NEGATIVE, SHARE, as_column
 from metrics_lesson.metrics.confusion import ConfusionMatrix, matrix_of
 from metrics_lesson.metrics.metric import Metric
 from metrics_lesson.metrics.predictions import Predictions, check_predictions
+from metrics_lesson.metrics.ties import beats, reaches
 from metrics_lesson.table import Table, Tabular, in_full, long_table
 
 
@@ -230,7 +230,7 @@ def sweep(
 def best_place(merit: Array) -> Array:
     """Where the highest merit first stands along the last axis, passing over NaN."""
     highest = np.fmax.reduce(merit, axis=-1, keepdims=True)
-    return np.asarray((~beats(highest, merit) & ~np.isnan(merit)).argmax(axis=-1))
+    return np.asarray(reaches(merit, highest).argmax(axis=-1))
 
 
 def shortened(threshold: float, *parts: Predictions) -> float:

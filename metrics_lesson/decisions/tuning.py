@@ -98,43 +98,51 @@ def retuned_values(
     rule: Rule,
     resamples: int,
     seed: int,
+    rounds: int = 1,
 ) -> Floats:
     """The goal in each resample, twice: with the threshold tuned again, and with it kept.
 
-    Any validation rows are resampled too, to tune on. One seed pairs models.
+    Any validation rows are resampled too, to tune on. One seed pairs models. Each round draws so
+    many resamples, from bundles of its own.
     """
     sample, validation = sample.of_model(model), validation and validation.of_model(model)
     rows, choosing = sample.models[model], (validation or sample).models[model]
     is_cut = rows.kind == "labels"  # Their one cut is at 1, and stays there.
     scores = np.ones(1) if is_cut else _candidate_cuts(choosing, _CUTS_A_CLASS_TO_RETUNE)
     grid, random = _Grid(rows, scores, rule), np.random.default_rng(seed)
-    whole, drawn = grid.resampled(sample, resamples, random)
-    to_tune_on = None
-    if validation is not None:
-        whole, to_tune_on = _Grid(choosing, scores, rule).resampled(validation, resamples, random)
-    kept, batch = grid.tune(whole[None])[0], max(1, _CELLS_A_BATCH // grid.cuts)
-    values = np.empty((2, resamples))
-    for start in range(0, resamples, batch):
-        some = slice(start, start + batch)
-        moved, goal = grid.tune(drawn[some])
-        if to_tune_on is not None:
-            moved, _ = grid.tune(to_tune_on[some])
-        places = np.array(np.broadcast_arrays(moved, kept))
-        values[:, some] = goal[np.arange(len(goal)), np.ones_like(places) if is_cut else places]
-    return values
+    choosing_grid = grid if validation is None else _Grid(choosing, scores, rule)
+    batch = max(1, _CELLS_A_BATCH // grid.cuts)
+    values = np.empty((rounds, 2, resamples))
+    for of_round in values:
+        whole, drawn = grid.resampled(sample, resamples, random)
+        to_tune_on = None
+        if validation is not None:
+            whole, to_tune_on = choosing_grid.resampled(validation, resamples, random)
+        kept, _ = grid.tune(whole[None])
+        for start in range(0, resamples, batch):
+            some = slice(start, start + batch)
+            moved, goal = grid.tune(drawn[some])
+            if to_tune_on is not None:
+                moved, _ = grid.tune(to_tune_on[some])
+            places = np.array(np.broadcast_arrays(moved, kept))
+            if is_cut:
+                places = np.ones_like(places)
+            of_round[:, some] = goal[np.arange(len(goal)), places]
+    return np.hstack(list(values))
 
 
 def class_totals(
     truth: Booleans, step: Array, steps: int, part: Array, parts: int, weight: Floats | None
-) -> Floats:
+) -> Array:
     """For each part of the rows, such as a fold: its negatives and its positives at each step.
 
-    `part` may have a line for each of several repeats.
+    `part` may have a line for each of several repeats. Without weights the totals are integers,
+    whose running sum is several times as fast.
     """
     cell = (2 * part.astype(np.int32) + truth) * steps + step
     weights = None if weight is None else np.broadcast_to(weight, cell.shape).ravel()
     totals = np.bincount(cell.ravel(), weights, minlength=parts * 2 * steps)
-    return totals.astype(np.float64, copy=False).reshape(parts, 2, steps)
+    return totals.reshape(parts, 2, steps)
 
 
 class _Grid:
@@ -148,7 +156,7 @@ class _Grid:
         priced = [each.priced(rows).weight for each in rule.metrics if each.is_priced_by_row]
         self._weights = [rows.weight, *priced[:1]]
 
-    def totals(self, part: Array, parts: int) -> Floats:
+    def totals(self, part: Array, parts: int) -> Array:
         """By part: the negatives and the positives that each cut adds, then any prices of both."""
         return np.concatenate(
             [
@@ -160,20 +168,25 @@ class _Grid:
 
     def resampled(
         self, sample: Sample[Any], resamples: int, random: np.random.Generator
-    ) -> tuple[Floats, Floats]:
+    ) -> tuple[Array, Array]:
         """The totals of all rows, and those of each resample."""
         bundle = Units(sample).bundles(_BUNDLES, random)
         each = self.totals(bundle, int(bundle.max()) + 1)
-        times = times_drawn(len(each), resamples, random).astype(np.float64)
-        whole, drawn = each.sum(axis=0), np.tensordot(times, each, 1)
+        # Single precision takes half the time, and holds a count up to 2²⁴ exactly.
+        precision: Any = (
+            np.float32 if each.dtype.kind == "i" and len(sample) < 2**22 else np.float64
+        )
+        times = times_drawn(len(each), resamples, random).astype(precision)
+        whole = each.sum(axis=0)
+        drawn = np.tensordot(times, each.astype(precision), 1).astype(each.dtype, copy=False)
         if sample.has_fixed_prevalence:
             scale = whole[:2].sum(axis=-1) / drawn[:, :2].sum(axis=-1).clip(1e-300)
-            drawn *= np.tile(scale, len(self._weights))[..., None]
+            drawn = drawn * np.tile(scale, len(self._weights))[..., None]
         return whole, drawn
 
-    def tune(self, totals: Floats) -> tuple[Array, Floats]:
+    def tune(self, totals: Array) -> tuple[Array, Floats]:
         """For each set of totals, the rule's cut, and the goal at every cut."""
-        fp, tp, *priced = totals.cumsum(axis=-1).swapaxes(0, 1)
+        fp, tp, *priced = totals.swapaxes(0, 1).cumsum(axis=-1).astype(np.float64, copy=False)
         counts = Counts(tp, fp, tp[:, -1:] - tp, fp[:, -1:] - fp)
         cost = priced[0] + (priced[1][:, -1:] - priced[1]) if priced else None
         values = [metric.compute(counts, cost) for metric in self._rule.metrics]

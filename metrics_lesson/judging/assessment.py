@@ -142,13 +142,17 @@ def assess(
     validation: Sample[Predictions] | None,
     folds: Array | None,
     plan: Plan,
+    calibration: Calibration | None = None,
 ) -> Assessment:
-    """Set one model's threshold and measure it. Tuning needs either validation rows or folds."""
+    """Set one model's threshold and measure it, keeping any calibration that is already known.
+
+    Tuning needs either validation rows or folds.
+    """
     sample, validation = sample.of_model(model), validation and validation.of_model(model)
     rows, choosing = sample.models[model], (validation or sample).models[model]
     # First, while the memory that tuning will take is still free.
-    is_checked = rows.kind == "probabilities" and "brier" in plan.metrics
-    calibration = calibration_of(model, sample, validation, folds) if is_checked else None
+    if calibration is None and rows.kind == "probabilities" and "brier" in plan.metrics:
+        calibration = calibration_of(model, sample, validation, folds)
     source = threshold_source(rows.kind, plan)
     rule = _rule_within_reach(choosing, plan) if source == "tuned" else None
     cut = rule.threshold(choosing) if rule else _untuned_cut(choosing, source, plan)

@@ -24,7 +24,7 @@ class Challenge:
 
     Attributes:
         gap: Its value minus the champion's. The interval is widened for the number of challengers.
-        is_on_edge: Whether another seed could have shown more.
+        is_near_line: Whether the gap moves with the seed, and is near a line on either side.
         fixed: The rows that it gets right and the champion wrong. None if either has no threshold.
         broken: Those that it gets wrong and the champion right.
         rows_needed: If it is inconclusive and the gap would do, the rows that would show it.
@@ -33,11 +33,16 @@ class Challenge:
     result: Result
     gap: Difference
     p_holm: float
-    is_on_edge: bool
+    is_near_line: bool
     passes_floors: bool
     fixed: Array | None
     broken: Array | None
     rows_needed: RowsNeeded | None
+
+    @property
+    def is_on_edge(self) -> bool:
+        """Whether it is inconclusive, and very nearly not."""
+        return self.is_near_line and self.result == "inconclusive"
 
     @property
     def wins(self) -> bool:
@@ -60,7 +65,7 @@ class Gate:
     def withheld(self) -> Self:
         """This gate with its figures, and shut."""
         challenges = {
-            name: replace(each, result="inconclusive", is_on_edge=False, rows_needed=None)
+            name: replace(each, result="inconclusive", is_near_line=False, rows_needed=None)
             for name, each in self.challenges.items()
         }
         return replace(self, challenges=challenges)
@@ -79,7 +84,7 @@ def run_gate(contest: Contest, champion: str) -> Gate:
     gaps = {name: contest.gap(name, champion, level) for name in challengers}
     found = {
         name: _challenge(contest, name, champion, gaps[name], tested, len(challengers))
-        for name, tested in contest.test(gaps).items()
+        for name, tested in contest.test(champion, gaps).items()
     }
     order = sorted(found, key=lambda n: (not found[n].wins, _BEST_FIRST.index(found[n].result)))
     return Gate(champion, {name: found[name] for name in order})
@@ -92,14 +97,16 @@ def _challenge(
     result: Result = "inconclusive"
     if tested.is_clear:
         result = "better" if lead > 0 else "worse"
-    is_on_edge = tested.is_on_edge
+    is_near_line = tested.is_near_line
     if margin is not None and result != "better" and contest.can_decide:
         reach = lead - min(contest.lead(gap.low), contest.lead(gap.high))
         # A challenger that truly lost the margin would differ on more rows than these few show.
         reach = math.hypot(reach, contest.unseen_loss(name, champion))
-        if lead - reach * (1 + contest.noise(gap)) > -margin:
+        to_spare = lead + margin - reach
+        is_near_margin = abs(to_spare) < reach * contest.nearness(gap)
+        if to_spare > (reach * contest.luck(name, champion, gap) if is_near_margin else 0):
             result = "no_worse"
-        is_on_edge = is_on_edge or lead - reach * (1 - contest.noise(gap)) > -margin
+        is_near_line = is_near_line or is_near_margin
     rows_needed = None
     if result == "inconclusive" and (room := lead + (margin or 0)) > 0:
         rows_needed = contest.rows_to_show(gap, room, tests)
@@ -113,7 +120,7 @@ def _challenge(
         result=result,
         gap=gap,
         p_holm=tested.p_holm,
-        is_on_edge=is_on_edge and result == "inconclusive",
+        is_near_line=is_near_line,
         passes_floors=contest.models[name].passes,
         fixed=fixed,
         broken=broken,

@@ -14,7 +14,7 @@ from metrics_lesson.errors import InputError
 from metrics_lesson.judging.assessment import Assessment, assess, reason_against, threshold_source
 from metrics_lesson.judging.baselines import EVERYBODY, Baseline, baselines
 from metrics_lesson.judging.classes import ByClass, assess_among_classes, by_class
-from metrics_lesson.judging.contest import FEWEST_TO_DECIDE, Contest, minority_rows
+from metrics_lesson.judging.contest import FEWEST_TO_DECIDE, LONGER, Contest, minority_rows
 from metrics_lesson.judging.deployment import total_weight
 from metrics_lesson.judging.disparities import Disparities, disparities
 from metrics_lesson.judging.flags import gap_to_one_flag
@@ -119,6 +119,20 @@ class Judgement:
                 ranks[key] = {name: places[name] for name in self.models if name in places}
         return Ranking(tuple(self.models), ranks)
 
+    @property
+    def near_line(self) -> set[str]:
+        """Both models of each gap whose test another seed might tip."""
+        verdict, gate = self.verdict, self.gate
+        near = set()
+        for name, rival in verdict.rivals.items():
+            if rival.is_near_line:
+                near |= {name, str(verdict.leader)}
+        if gate:
+            for name, challenge in gate.challenges.items():
+                if challenge.is_near_line:
+                    near |= {name, gate.champion}
+        return near
+
     def withheld(self) -> Self:
         """The same figures, with no claim that rests on them."""
         return replace(
@@ -144,27 +158,28 @@ class CloserLook:
 def judge_sample(
     sample: Sample[Any], validation: Sample[Any] | None, plan: Plan, track: Track = silently
 ) -> Judgement:
-    """Assess each model, and then compare them."""
-    folds = None
+    """Assess each model, and then compare them. Near the line, do so again at greater length."""
     if not plan.classes:
         _check_plan_fits(sample, validation, plan)
-        folds = None if validation else _folds(sample, plan.seed)
-
-    def measure(name: str) -> Assessment:
-        if plan.classes:
-            return assess_among_classes(name, sample, validation, plan)
-        return assess(name, sample, validation, folds, plan)
-
-    names = list(sample.models)
-    with mapping(len(sample) + len(validation or ())) as each:
-        models = dict(zip(track(names, "Measuring the models"), each(measure, names), strict=True))
+    folds = None if plan.classes or validation else _folds(sample, plan.seed, _repeats(sample))
+    models = _assess_each(sample, validation, folds, plan, track)
     simple = baselines(sample, validation or sample, plan)
-    with step(track, "Comparing them"):
-        contest = Contest(sample, validation, models, plan)
-        verdict = decide(contest, simple)
-        gate = None if plan.champion is None else run_gate(contest, plan.champion)
-    shape = (0, 0) if folds is None else (int(folds.max()) + 1, len(folds))
-    return Judgement(sample, validation, plan, models, simple, verdict, gate, *shape)
+
+    def compare(description: str, contest: Contest) -> Judgement:
+        with step(track, description):
+            verdict = decide(contest, simple)
+            gate = None if plan.champion is None else run_gate(contest, plan.champion)
+        shape = (0, 0) if folds is None else (int(folds.max()) + 1, len(folds))
+        return Judgement(sample, validation, plan, models, simple, verdict, gate, *shape)
+
+    contest = Contest(sample, validation, models, plan)
+    found = compare("Comparing them", contest)
+    if not found.near_line:
+        return found
+    if found.is_cross_validated and (repeats := _repeats(sample, LONGER)) > found.repeats:
+        folds = _folds(sample, plan.seed, repeats)
+        models = _assess_each(sample, validation, folds, plan, track, models)
+    return compare("Settling a close call", contest.at_length(found.near_line, models))
 
 
 def look_closer(found: Judgement, groups: Mapping[str, Mapping[str, Array]]) -> CloserLook:
@@ -186,10 +201,33 @@ def look_closer(found: Judgement, groups: Mapping[str, Mapping[str, Array]]) -> 
     return CloserLook(extra_costs, subgroups, risks_of(sample, found.best_first, plan))
 
 
-def _folds(sample: Sample[Any], seed: int) -> Array:
+def _assess_each(
+    sample: Sample[Any],
+    validation: Sample[Any] | None,
+    folds: Array | None,
+    plan: Plan,
+    track: Track,
+    earlier: Mapping[str, Assessment] | None = None,
+) -> dict[str, Assessment]:
+    def measure(name: str) -> Assessment:
+        if plan.classes:
+            return assess_among_classes(name, sample, validation, plan)
+        calibration = earlier[name].calibration if earlier else None
+        return assess(name, sample, validation, folds, plan, calibration)
+
+    names = list(sample.models)
+    with mapping(len(sample) + len(validation or ())) as each:
+        return dict(zip(track(names, "Measuring the models"), each(measure, names), strict=True))
+
+
+def _repeats(sample: Sample[Any], times: int = 1) -> int:
+    """The repeats that are worth their time, or so many times those, as far as memory allows."""
     cuts = min(len(sample), 2 * CUTS_A_CLASS)
-    affordable = min(_ROWS_IN_ALL_REPEATS // len(sample), _CUTS_IN_ALL_REPEATS // cuts)
-    repeats = min(max(affordable, FEWEST_REPEATS), MOST_REPEATS)
+    wanted = times * min(_CUTS_IN_ALL_REPEATS // cuts, MOST_REPEATS)
+    return max(min(wanted, _ROWS_IN_ALL_REPEATS // len(sample)), FEWEST_REPEATS)
+
+
+def _folds(sample: Sample[Any], seed: int, repeats: int) -> Array:
     units = Units(sample)
     folds = min(FOLDS, int(units.holding(sample.is_rare)))
     return units.folds(folds, repeats, np.random.default_rng(seed))

@@ -11,7 +11,8 @@ from metrics_lesson.decisions.planning import RowsNeeded
 from metrics_lesson.errors import InputError
 from metrics_lesson.judging.baselines import EVERYBODY, Baseline
 from metrics_lesson.judging.contest import SIGNIFICANCE, Contest
-from metrics_lesson.metrics.metric import Metric, is_tied
+from metrics_lesson.metrics.metric import Metric
+from metrics_lesson.metrics.ties import beats
 from metrics_lesson.uncertainty.results import Difference
 
 Outcome = Literal["decisive", "too_close", "unopposed", "baseline", "none_passes", "withheld"]
@@ -25,13 +26,18 @@ class Rival:
         gap: The leader's value minus this model's.
         p_holm: The gap's p-value, corrected for the number of rivals.
         is_beaten: Whether the leader is ahead by more than chance would explain.
-        is_on_edge: Whether that would depend on the seed.
+        is_near_line: Whether that lead moves with the seed, and is near the line on either side.
     """
 
     gap: Difference
     p_holm: float
     is_beaten: bool
-    is_on_edge: bool
+    is_near_line: bool
+
+    @property
+    def is_on_edge(self) -> bool:
+        """Whether it is very nearly beaten."""
+        return self.is_near_line and not self.is_beaten
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ class Verdict:
 
     @property
     def is_on_edge(self) -> bool:
-        """Whether only the seed stands between this verdict and a decisive one."""
+        """Whether it is too close to call, and very nearly decisive."""
         still_open = [rival for rival in self.rivals.values() if not rival.is_beaten]
         return self.outcome == "too_close" and all(rival.is_on_edge for rival in still_open)
 
@@ -90,7 +96,7 @@ class Verdict:
 
     def sparing(self, names: Iterable[str]) -> Self:
         """This verdict without its claim to beat some rivals."""
-        spared = {n: replace(self.rivals[n], is_beaten=False, is_on_edge=False) for n in names}
+        spared = {n: replace(self.rivals[n], is_beaten=False, is_near_line=False) for n in names}
         return replace(self, rivals=self.rivals | spared)
 
 
@@ -137,19 +143,18 @@ def places_on(metric: Metric, values: Mapping[str, float | None]) -> dict[str, i
     """The rank of each name that has a value, best first, with ties in the order given."""
     known = {n: value for n, value in values.items() if value is not None and not math.isnan(value)}
     merits = metric.merit(list(known.values()))
-    is_behind = (merits[:, None] < merits) & ~is_tied(merits[:, None], merits)
+    is_behind = beats(merits, merits[:, None])
     places = dict(zip(known, (1 + np.sum(is_behind, axis=1)).tolist(), strict=True))
     return {name: places[name] for name in sorted(places, key=places.__getitem__)}
 
 
 def _rivals(contest: Contest, leader: str, others: list[str]) -> dict[str, Rival]:
-    gaps = {name: contest.gap(leader, name) for name in others}
+    gaps = contest.gaps(leader, others)
     rivals = {}
-    for name, tested in contest.test(gaps).items():
+    for name, tested in contest.test(leader, gaps).items():
         is_ahead = contest.lead(gaps[name].value) > 0
-        rivals[name] = Rival(
-            gaps[name], tested.p_holm, is_ahead and tested.is_clear, is_ahead and tested.is_on_edge
-        )
+        is_beaten, is_near_line = is_ahead and tested.is_clear, is_ahead and tested.is_near_line
+        rivals[name] = Rival(gaps[name], tested.p_holm, is_beaten, is_near_line)
     return rivals
 
 

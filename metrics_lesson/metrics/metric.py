@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metrics_lesson.arrays import Array, Booleans, Floats
+from metrics_lesson.arrays import Array, Floats
 from metrics_lesson.errors import InputError, Undefined
 from metrics_lesson.metrics.classes import ClassPredictions, as_two_classes
 from metrics_lesson.metrics.columns import as_prices
@@ -33,11 +33,6 @@ class Rows(Protocol):
     def truth(self) -> Array: ...
     @property
     def origin(self) -> Origin: ...
-
-
-def is_tied(first: Any, second: Any) -> Booleans:
-    """Where two values differ by rounding alone, which near 0 is not relative to their size."""
-    return np.asarray(np.isclose(first, second, rtol=1e-12, atol=1e-14))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,7 +9,7 @@ import numpy as np
 from metrics_lesson.arrays import Floats
 from metrics_lesson.errors import Undefined
 from metrics_lesson.metrics.columns import SHARE, WHOLE, Allowed
-from metrics_lesson.metrics.metric import is_tied
+from metrics_lesson.metrics.ties import is_tied
 from metrics_lesson.uncertainty import guards
 from metrics_lesson.uncertainty.distributions import normal_quantile, t_quantile, t_tails
 from metrics_lesson.uncertainty.ends import ends_within, gap_ends, wilson_ends
@@ -24,11 +24,11 @@ from metrics_lesson.uncertainty.spread import (
 from metrics_lesson.uncertainty.statistic import Statistic
 
 
-class _IfNeeded(int):
+class IfNeeded(int):
     """A number of resamples that the caller did not ask for."""
 
 
-IF_NEEDED = _IfNeeded(2000)
+IF_NEEDED = IfNeeded(2000)
 """The default for `resamples`: up to 2,000, and none where a formula gives the standard error."""
 
 RESAMPLES = Allowed(
@@ -141,7 +141,7 @@ def _settled(value: float, *statistics: Statistic) -> float | None:
 def _draws_if_needed(statistics: list[Statistic], settings: Settings) -> list[Any]:
     """The choice of estimator: the delta method, unless it is not wanted or not to be had."""
     resamples = settings.resamples
-    if isinstance(resamples, _IfNeeded):
+    if isinstance(resamples, IfNeeded):
         if all(each.influence is not None for each in statistics):
             return [None for _ in statistics]
         resamples = statistics[0].affordable(int(resamples))

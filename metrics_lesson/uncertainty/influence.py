@@ -15,9 +15,10 @@ import numpy as np
 from metrics_lesson.arrays import Array, Floats, dot
 from metrics_lesson.metrics.classes import ClassPredictions
 from metrics_lesson.metrics.logistic import calibration_line, logit, sigmoid
-from metrics_lesson.metrics.metric import AnyPredictions, Metric, is_tied
+from metrics_lesson.metrics.metric import AnyPredictions, Metric
 from metrics_lesson.metrics.multiclass_scores import given_to_truth, in_top
 from metrics_lesson.metrics.predictions import Predictions
+from metrics_lesson.metrics.ties import is_tied
 
 _NUDGE = 1e-3
 _MOST_WORK = 3e7  # Cells to nudge, times the cells of the matrix.

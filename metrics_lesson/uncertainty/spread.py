@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from metrics_lesson.arrays import Array, Booleans, Floats, dot
-from metrics_lesson.metrics.metric import is_tied
 from metrics_lesson.metrics.sample import Sample
+from metrics_lesson.metrics.ties import is_tied
 from metrics_lesson.uncertainty.statistic import Statistic
 from metrics_lesson.uncertainty.units import Units
 

@@ -3,8 +3,8 @@
 Between equal models every finding is false, and about 5% are allowed. Two is the hardest case:
 with more, the leader must beat them all by luck. Between unequal ones, the share is the power.
 
-To be affordable the report skips what the verdict does not read, and cross-validates with 10
-repeats at most. Fewer repeats add noise that the test does not allow for, so they flatter nothing.
+To be affordable the report skips what the verdict does not read, and a sample in which a quick look
+finds the lead far from decisive is counted so at once.
 """
 
 from dataclasses import replace

@@ -7,7 +7,6 @@ import numpy as np
 from metrics_lesson.judging import judgement
 from metrics_lesson.judging.contest import Contest
 from metrics_lesson.judging.plan import make_plan
-from metrics_lesson.judging.verdict import decide
 from metrics_lesson.metrics.predictions import check_models
 from metrics_lesson.metrics.sample import Sample
 
@@ -26,16 +25,16 @@ def sample_of(truth, a, b, sample_weight=None, clusters=None):
     return Sample.of(check_models(truth, {"a": a, "b": b}, None, sample_weight), clusters)
 
 
-def is_decisive(sample, goal, validation=None, repeats=10):
-    """The verdict alone, with at most so many repeats. The other savings cannot change it."""
+def is_decisive(sample, goal, validation=None):
+    """The report's verdict, unless a quick look shows that it is far from decisive."""
     plan = make_plan(**goal).for_the_verdict_alone()
-    # Retuning only raises a p-value, so it matters only to a lead that is decisive without it.
+    # Retuning only raises a p-value, and few repeats move a gap by a tenth of its standard error.
     with (
-        patch.object(judgement, "MOST_REPEATS", repeats),
-        patch.object(Contest, "_retuned", dict.fromkeys(sample.models, np.empty((2, 0)))),
+        patch.object(judgement, "MOST_REPEATS", 10),
+        patch.object(judgement.Judgement, "near_line", set()),
+        patch.object(Contest, "_retuned_gaps", return_value=np.empty((2, 0))),
     ):
-        found = judgement.judge_sample(sample, validation, plan)
-    if found.verdict.outcome != "decisive":
+        quick = judgement.judge_sample(sample, validation, plan).verdict
+    if not any(rival.p_holm < 0.12 for rival in quick.rivals.values()):
         return False
-    again = decide(Contest(sample, validation, found.models, plan), found.baselines)
-    return again.outcome == "decisive"
+    return judgement.judge_sample(sample, validation, plan).verdict.outcome == "decisive"

@@ -86,12 +86,14 @@ def test_three_rows_that_all_favour_one_model_decide_nothing():
 
 
 @pytest.mark.parametrize("split", [False, True])
-def test_equally_good_models_are_seldom_told_apart(split):
+def test_equally_good_models_are_seldom_told_apart(split, monkeypatch):
     """Without retuning, about a third of these are called decisive."""
+    monkeypatch.setattr("metrics_lesson.judging.contest._RETUNINGS", 200)
+    monkeypatch.setattr("metrics_lesson.judging.judgement.MOST_REPEATS", 10)
     verdicts = 0
     for seed in range(60):
         sample, other = (sample_of(**contest(252, each)) for each in (seed, seed + 60))
-        verdicts += is_decisive(sample, RECALL_WITHIN_A_FLOOR, other if split else None, repeats=5)
+        verdicts += is_decisive(sample, RECALL_WITHIN_A_FLOOR, other if split else None)
     assert verdicts <= 7
 
 

@@ -125,16 +125,6 @@ def test_a_verdict_that_is_too_close_only_gives_up_its_claim_on_the_labels():
     assert "unfair to the plain labels of llm" in report.warnings[0]
 
 
-def test_a_lead_that_the_seed_could_tip_is_on_the_edge_for_every_seed():
-    frame = contest(400, seed=187, skills=(1.7, 1.2))
-    reports = [ml.build_report(frame, cost_fp=1, cost_fn=4, seed=seed) for seed in range(3)]
-    choices = [report.to_dict()["choice"] for report in reports]
-    assert {choice["rivals"]["b"]["p_holm"] <= 0.05 for choice in choices} == {True, False}
-    assert {(c["outcome"], c["on_the_edge"], c["headline"]) for c in choices} == {
-        ("too_close", True, "a leads, but the result is on the edge.")
-    }
-
-
 def test_too_close_to_call_says_how_many_rows_would_settle_it():
     truth, a, b = contest(300, seed=0, skills=(1.3, 1.2)).values()
     report, test = ml.build_report({"truth": truth, "a": a, "b": b}), ml.delong(truth, a, b)

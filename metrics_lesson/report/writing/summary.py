@@ -142,8 +142,8 @@ def _certainty(found: Findings, leader: str) -> str:
     words = f"These rows do not show that {leader} is better than {listed(close, 4, 'or')}."
     if verdict.is_on_edge:
         words = (
-            f"Its lead over {listed(close, 4)} is so near the {SIGNIFICANCE:.0%} line that the "
-            "luck of the resampling could put it on either side."
+            f"Its lead over {listed(close, 4)} is very near the {SIGNIFICANCE:.0%} line, "
+            "and not safely past it."
         )
     if beaten:
         words += f" It does beat {listed(beaten, 4)}."
