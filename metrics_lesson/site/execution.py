@@ -32,13 +32,11 @@ class Program:
     Attributes:
         files: What to put in their working folder.
         cache_folder: A folder that outlasts it.
-        warm_up: Code to run first, in a namespace of its own.
     """
 
     cells: Sequence[str]
     files: Mapping[str, bytes] = field(default_factory=dict)
     cache_folder: Path | None = None
-    warm_up: str = ""
 
 
 class Spare:
@@ -115,7 +113,7 @@ def _execute(program: Program, timeout: int, started: "Kernel | None") -> list[C
         staged, progress = kernel.folder / ".page.ipynb", kernel.folder / ".progress"
         progress.write_text("0")
         lasting = (program.cache_folder or kernel.folder).resolve()
-        settings = str(progress), str(lasting), program.warm_up
+        settings = str(progress), str(lasting), kernel.warm_up
         sources = [call_in_kernel(f"prepare{settings!r}"), *program.cells]
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
         nbformat.write(notebook, staged)

@@ -20,10 +20,12 @@ def prepare(progress_file: str, cache_folder: str, warm_up: str) -> None:
     """Style the figures, and keep the number of the running cell in a file.
 
     The file says where a page was when its kernel hung or died. The folder is where a page may keep
-    slow results for the other pages. Every kernel runs `warm_up`, so that all start alike.
+    slow results for the other pages. Any `warm_up` has run already, where no error could be seen.
+    Running it again is quick, and shows one.
     """
     os.environ["METRICS_LESSON_CACHE"] = cache_folder
     plt.switch_backend("module://matplotlib_inline.backend_inline")
+    plt.uninstall_repl_displayhook()  # It would also draw each figure in pixels, for no one.
     set_matplotlib_formats("svg", metadata={"Date": None, "Creator": None})
     plt.style.use(figures.STYLE)
     _describe_saved_figures()

@@ -12,11 +12,34 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_async, run_sync
 
+# A kernel spends a quarter of its start on looking for garbage and on importing a debugger.
+_LAUNCH = """
+import gc, sys
+sys.path[:] = filter(None, sys.path)  # IPython adds the page's folder, after the standard library.
+gc.set_threshold(100_000)
+sys.modules["debugpy"] = None
+from ipykernel.kernelapp import launch_new_instance
+launch_new_instance()
+"""
+_LONGEST_SOCKET_PATH = 100  # Bytes. macOS allows 103, and Jupyter adds two.
+
+
+def connection_in(folder: Path) -> dict[str, str]:
+    """Return a kernel's transport: socket files in the folder, where the system allows them.
+
+    Jupyter picks ports a second before the kernel binds them, and now and then one is taken.
+    """
+    stem = folder / "socket"
+    fits = os.name == "posix" and len(os.fsencode(stem)) <= _LONGEST_SOCKET_PATH
+    return {"transport": "ipc", "ip": str(stem)} if fits else {"transport": "tcp"}
+
 
 class _Client(AsyncKernelClient):
     """Starts on the page once the kernel is heard. Jupyter's own then waits 0.2 s for silence."""
 
     async def wait_for_ready(self, timeout: float | None = None) -> None:
+        # If another program has the kernel's port, sending would wait for ever.
+        self.shell_channel.socket.sndtimeo = 10_000
         self.kernel_info()
         try:
             for channel in (self.shell_channel, self.iopub_channel):
@@ -30,12 +53,14 @@ class Kernel(AsyncKernelManager):
 
     Attributes:
         folder: Its working folder, which starts empty.
+        warm_up: Code that it runs while it waits for a page, in a namespace of its own.
     """
 
     def __init__(self, warm_up: str = "") -> None:
-        super().__init__(client_factory=_Client)
-        self._first_lines = f"import {__package__}.kernel\n{warm_up}"
         self._home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        super().__init__(client_factory=_Client, **connection_in(Path(self._home.name)))
+        self.warm_up = warm_up
+        self._first_lines = f"import {__package__}.kernel\n{warm_up}"
         self.folder = Path(self._home.name, "page")
         self.folder.mkdir()
         Path(self._home.name, "matplotlibrc").touch()
@@ -45,9 +70,9 @@ class Kernel(AsyncKernelManager):
     def kernel_spec(self) -> KernelSpec:
         """How the kernel is started, in place of an installed specification."""
         command = [
-            *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+            *(sys.executable, "-c", _LAUNCH, "-f", "{connection_file}"),
             "--HistoryManager.enabled=False",
-            # Hides a warning about the loopback connection, which every kernel would print.
+            # Hides a warning about a connection by port, which every such kernel would print.
             "--IPKernelApp.log_level=ERROR",
             f"--IPKernelApp.exec_lines=exec({self._first_lines!r}, {{}});",
         ]

@@ -23,11 +23,9 @@ def run_pages(
 ) -> dict[str, Results]:
     """Return each page's results by its path, running only the pages that the cache lacks.
 
-    A `spare` kernel is used if it can be, and replaced.
+    A `spare` kernel is used if it can be, and replaced by one that runs `warm_up` meanwhile.
     """
-    programs = {
-        page.path: Program(cells_of(page), page.data, cache.folder, warm_up) for page in pages
-    }
+    programs = {page.path: Program(cells_of(page), page.data, cache.folder) for page in pages}
     outputs = {path: cache.load(path, _inputs(each)) or [] for path, each in programs.items()}
     stale = [path for path in programs if not outputs[path]]
     for path in stale:
@@ -48,7 +46,7 @@ def run_pages(
 
 def _inputs(program: Program) -> list[str]:
     digests = [f"{name} {sha256(content).hexdigest()}" for name, content in program.files.items()]
-    return [*digests, program.warm_up, *program.cells]
+    return [*digests, *program.cells]
 
 
 def _ran_cleanly(cells: list[CellOutputs]) -> bool:

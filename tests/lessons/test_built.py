@@ -6,7 +6,9 @@ import nbformat
 import pytest
 from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
+from traitlets.config import Config
 
+from metrics_lesson.site.kernels import connection_in
 from tests.site.fixtures import PAGES, ROOT, SITE_URL
 
 LESSONS = [uri.removesuffix(".md") for uri in PAGES if uri.startswith("lessons/")]
@@ -38,7 +40,12 @@ def test_a_notebook_runs_in_a_plain_kernel(built_course, lesson, tmp_path):
     ensure_event_loop(prefer_selector_loop=True)  # On Windows, ZeroMQ warns of the default.
     # tests/install runs the first cell, in a clean environment.
     NotebookClient(
-        notebook, timeout=120, resources=in_folder, skip_cells_with_tag="install"
+        notebook,
+        timeout=120,
+        resources=in_folder,
+        skip_cells_with_tag="install",
+        shutdown_kernel="immediate",
+        config=Config({"KernelManager": connection_in(tmp_path)}),
     ).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert outputs

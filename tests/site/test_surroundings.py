@@ -2,6 +2,8 @@
 
 import json
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -117,16 +119,14 @@ def test_a_spare_kernel_is_dropped_once_the_warm_up_has_changed():
     assert spare.take("same", "import wave") is None
 
 
-def test_a_warm_up_runs_with_or_without_a_spare_and_gives_the_page_no_name():
-    code, warm_up = "import sys; print('wave' in sys.modules, 'wave' in globals())", "import wave"
-    programs = [Program([code], warm_up=warm_up)] * 2 + [Program([code])]
-    printed = [cells[0][0]["text"] for cells in execute(programs, 60, Kernel(warm_up))]
-    assert printed == ["True False\n", "True False\n", "False False\n"]
+def test_only_a_kernel_started_ahead_warms_up_and_the_page_gets_no_name():
+    code = "import sys; print('wave' in sys.modules, 'wave' in globals())"
+    outputs = execute([Program([code])] * 2, 60, Kernel("import wave"))
+    assert [cells[0][0]["text"] for cells in outputs] == ["True False\n", "False False\n"]
 
 
 def test_a_warm_up_that_fails_is_reported():
-    warm_up = "import no_such_module"
-    ((first_cell,),) = execute([Program(["pass"], warm_up=warm_up)], 60, Kernel(warm_up))
+    ((first_cell,),) = execute([Program(["pass"])], 60, Kernel("import no_such_module"))
     assert "no_such_module" in first_cell[0]["evalue"]
 
 
@@ -153,3 +153,22 @@ def test_a_page_has_a_lasting_folder_and_its_notebook_installs_what_it_lists(tmp
     assert json.loads(notebook.read_bytes())["cells"][0]["source"].endswith(".whl rows==1.0")
     site.write("docs/lessons/a.md", KEEPS.format("two words"))
     assert "`install` lists packages" in site.failure()
+
+
+def test_a_module_beside_the_page_can_be_imported_but_hides_none_of_pythons():
+    files = {"helper.py": b"NAME = 'mine'", "wave.py": b"1 / 0"}
+    [[[printed]]] = execute([Program(["import helper, wave; print(helper.NAME)"], files)], 60)
+    assert printed["text"] == "mine\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no socket files")
+@pytest.mark.parametrize(
+    ("name", "transport"), [("a", "ipc"), ("a" * 100, "tcp")], ids=["short", "long"]
+)
+def test_a_kernel_needs_no_port_unless_its_folder_is_too_deep(monkeypatch, name, transport):
+    with tempfile.TemporaryDirectory() as short:
+        Path(short, name).mkdir()
+        monkeypatch.setattr(tempfile, "tempdir", str(Path(short, name)))
+        asks = "import ipykernel; print(ipykernel.get_connection_info(unpack=True)['transport'])"
+        [[[printed]]] = execute([Program([asks])], 60)
+    assert printed["text"] == f"{transport}\n"
