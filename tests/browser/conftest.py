@@ -1,5 +1,6 @@
 """A real browser, on sites served under a sub-path of this machine's loopback address."""
 
+import json
 import os
 import shutil
 import threading
@@ -14,6 +15,15 @@ from tests.browser.explorers import address, find
 
 SUB_PATH = "/course/"
 NO_INDEX = {"config": {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}}, "docs": []}
+FLAGS = [
+    # No request leaves this machine. Refusing them by route would turn off the browser's cache.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    # A site's tabs share a process, and so its compiled scripts and its fonts.
+    "--process-per-site",
+    # A page is closed before optimising its scripts, or collecting their garbage, would pay.
+    "--js-flags=--no-opt --min-semi-space-size=64",
+]
 # A wait ends as soon as its condition holds, so only a failure takes this long.
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -28,9 +38,25 @@ class SubPathHandler(SimpleHTTPRequestHandler):
         pass
 
 
+class QuickHandler(SubPathHandler):
+    """Spares each page loading the assets again, and indexing the whole site for its search."""
+
+    def do_GET(self):
+        if self.path.endswith("/search_index.json"):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(NO_INDEX).encode())
+        else:
+            super().do_GET()
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
+
+
 @contextmanager
-def serving(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SubPathHandler, directory=folder)) as server:
+def serving(folder, handler=SubPathHandler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=[0.05]).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
@@ -40,14 +66,14 @@ def serving(folder):
 
 @pytest.fixture(scope="module")
 def course_url(browser, built_course):
-    with serving(built_course) as url:
+    with serving(built_course, QuickHandler) as url:
         yield url
 
 
 @pytest.fixture(scope="module")
 def sample_url(browser, sample_site):
     """The address of the lesson that uses every kind of syntax."""
-    with serving(sample_site.output) as url:
+    with serving(sample_site.output, QuickHandler) as url:
         yield url + "lessons/sample/"
 
 
@@ -63,7 +89,7 @@ def chromium(otherwise):
 def browser():
     executable = chromium(pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=executable, args=FLAGS)
 
 
 @pytest.fixture(scope="module")
@@ -71,11 +97,15 @@ def window(browser):
     """Gives the window that has some options. Tests share it: a tab is far quicker to open."""
     windows = {}
 
-    def with_options(options):
+    def with_options(options, site):
         if repr(options) not in windows:
             windows[repr(options)] = context = browser.new_context(**options)
             context.set_default_timeout(PATIENCE_MS)
-            context.new_page()  # A window would close with its last tab.
+            context.new_page()
+        # This tab stays, since a window and a site's process would end with their last.
+        first_tab = windows[repr(options)].pages[0]
+        if not first_tab.url.startswith(site):
+            first_tab.goto(f"{site}no-such-page")
         return windows[repr(options)]
 
     return with_options
@@ -86,23 +116,21 @@ def visit(window):
     """Opens a page. A console error, or a request that fails or leaves the site, is a fault."""
     pages, faults = [], []
 
-    def open_page(url, *, theme="light", width=1280, reduced_motion=None, search=False, **options):
+    def open_page(url, *, theme="light", width=1280, reduced_motion=None, **options):
         origin = url[: url.index(SUB_PATH)]
 
-        def refuse(route):
-            faults.append(f"outside request: {route.request.url}")
-            route.abort()
+        def check_address(request):
+            if not request.url.startswith((origin + SUB_PATH, "blob:", "data:")):
+                faults.append(f"outside request: {request.url}")
 
-        page = window(options).new_page()
+        page = window(options, origin + SUB_PATH).new_page()
         pages.append(page)
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=theme, reduced_motion=reduced_motion)
         # Material remembers the theme of the test before.
         stored = {"origin": origin, "storageTypes": "local_storage"}
         page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", stored)
-        page.route(lambda asked: not asked.startswith(origin + SUB_PATH), refuse)
-        if not search:  # Every page would index the whole site again.
-            page.route(f"{origin}/**/search_index.json", lambda route: route.fulfill(json=NO_INDEX))
+        page.on("request", check_address)
         page.on("console", lambda note: note.type == "error" and faults.append(note.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import violations
+from tests.browser.conftest import serving
 from tests.site.fixtures import DOCS, PAGES
 
 # Between them these meet both themes' colours and both layouts.
@@ -13,7 +14,7 @@ SHEETS = [uri for uri in PAGES if re.search(r"(?m)^# .*\.sheet\b", (DOCS / uri).
 SETTLE = """async () => {
     await document.fonts.ready;
     for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-    await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+    for (const animation of document.getAnimations()) animation.finish();
 }"""
 
 
@@ -74,13 +75,15 @@ def search_result(words, page, target):
     return page.locator(f".md-search-result__link[href*='{target}']").first
 
 
-def test_search_finds_a_computed_heading(visit, sample_url):
-    expect(search_result("two forms", visit(sample_url, search=True), "#forms")).to_be_visible()
+def test_search_finds_a_computed_heading(visit, sample_site):
+    with serving(sample_site.output) as url:
+        expect(search_result("two forms", visit(url), "#forms")).to_be_visible()
 
 
-def test_search_finds_a_lesson(visit, course_url):
-    page = visit(course_url, search=True)
-    expect(search_result("confusion matrix", page, "lessons/confusion-matrix/")).to_be_visible()
+def test_search_finds_a_lesson(visit, built_course):
+    with serving(built_course) as url:
+        found = search_result("confusion matrix", visit(url), "lessons/confusion-matrix/")
+        expect(found).to_be_visible()
 
 
 def test_the_notebook_downloads(visit, sample_url):

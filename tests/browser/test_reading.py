@@ -42,15 +42,16 @@ def test_a_matrix_that_scrolls_keeps_its_names_and_copy_covers_no_code(visit, tm
         assert button["y"] + button["height"] <= top + 1
 
 
-def test_search_puts_the_definition_first(visit, course_url):
-    page = visit(course_url, search=True)
-    box = page.get_by_role("textbox", name="Search")
-    for term in ("Sensitivity", "Recall", "Type I error", "Precision"):
-        box.clear()
-        box.press_sequentially(term.lower())
-        first = page.locator(".md-search-result__item").first
-        expect(first.locator("h1").first).to_have_text("Glossary")
-        expect(first.locator("h2").first).to_have_text(term)
+def test_search_puts_the_definition_first(visit, built_course):
+    with serving(built_course) as url:
+        page = visit(url)
+        box = page.get_by_role("textbox", name="Search")
+        for term in ("Sensitivity", "Recall", "Type I error", "Precision"):
+            box.clear()
+            box.press_sequentially(term.lower())
+            first = page.locator(".md-search-result__item").first
+            expect(first.locator("h1").first).to_have_text("Glossary")
+            expect(first.locator("h2").first).to_have_text(term)
 
 
 def test_the_dark_theme_prints_as_the_light_one(visit, sample_url):

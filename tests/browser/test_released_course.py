@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.browser.conftest import serving
+from tests.browser.conftest import QuickHandler, serving
 from tests.browser.explorers import find
 from tests.site.fixtures import ROOT, run_python
 
@@ -59,7 +59,7 @@ def states_of(explorer):
 def test_it_builds_unchanged_and_its_scripts_can_read_todays_data(released_site, request):
     assert len(list(released_site.glob("lessons/*.ipynb"))) == 11
     visit = request.getfixturevalue("visit")  # Only now, since the build needs no browser.
-    with serving(released_site) as url:
+    with serving(released_site, QuickHandler) as url:
         for lesson, kinds in EXPLORERS.items():
             page = visit(f"{url}lessons/{lesson}/", reduced_motion="reduce")
             for kind in kinds:
