@@ -65,7 +65,7 @@ def test_no_result_goes_unpinned_or_moves_unnoticed(site_with):
     pin = site.root / "tests/lessons/pins/lessons/a.txt"
 
     def pin_tests(*options):
-        return run_python("pytest", *options, folder=site.root)
+        return run_python("pytest", *options, folder=site.root, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
 
     def accept():
         return run_python("metrics_lesson.site", "--accept", folder=site.root)
@@ -185,8 +185,8 @@ def test_nothing_fails_silently(report_of_mistakes, name):
 
 def test_a_block_that_hangs_fails_the_build(tmp_path):
     page = "# A\n\n" + block("1") + "\n\n" + block("import time\ntime.sleep(120)")
-    report = SmallSite(tmp_path, {"a.md": page}, timeout=8).failure()
-    assert "docs/a.md:7: Timeout: still running after 8 s" in report
+    report = SmallSite(tmp_path, {"a.md": page}, timeout=3).failure()
+    assert "docs/a.md:7: Timeout: still running after 3 s" in report
 
 
 @pytest.mark.parametrize("target", ["../missing.md", "../index.md#missing", "/missing/"])
