@@ -64,13 +64,13 @@ def serving(folder, handler=SubPathHandler):
             server.shutdown()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def course_url(browser, built_course):
     with serving(built_course, QuickHandler) as url:
         yield url
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def sample_url(browser, sample_site):
     """The address of the lesson that uses every kind of syntax."""
     with serving(sample_site.output, QuickHandler) as url:
@@ -85,14 +85,14 @@ def chromium(otherwise):
     return executable or otherwise(f"no browser: put one of {', '.join(names)} on the PATH")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     executable = chromium(pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=FLAGS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def window(browser):
     """Gives the window that has some options. Tests share it: a tab is far quicker to open."""
     windows = {}
