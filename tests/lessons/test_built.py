@@ -5,9 +5,12 @@ import re
 import nbformat
 import pytest
 from jupyter_core.utils import ensure_event_loop
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
 from nbclient import NotebookClient
 from traitlets.config import Config
 
+from metrics_lesson.site.execution import Spare
 from metrics_lesson.site.kernels import connection_in
 from tests.site.fixtures import PAGES, ROOT, SITE_URL
 
@@ -16,6 +19,27 @@ LESSONS = [uri.removesuffix(".md") for uri in PAGES if uri.startswith("lessons/"
 
 def test_the_strict_build_writes_every_page(built_course):
     assert len(list(built_course.rglob("index.html"))) == len(PAGES)
+
+
+def test_pages_kept_while_serving_are_those_of_a_fresh_build(built_course, tmp_path, monkeypatch):
+    monkeypatch.setattr(Spare, "start", lambda *_: None)  # No edit follows to use it.
+    for folder in ("first", "again"):
+        config = load_config(str(ROOT / "mkdocs.yml"), site_dir=str(tmp_path / folder))
+        config.plugins.on_startup(command="serve", dirty=False)
+        try:
+            build(config)
+        finally:
+            config.plugins.on_startup(command="build", dirty=False)
+            config.plugins.on_shutdown()
+
+    def contents(folder):
+        suffixes = {".html", ".css", ".json", ".ipynb", ".svg"}
+        files = (path for path in folder.rglob("*.*") if path.suffix in suffixes)
+        return {path.relative_to(folder): path.read_bytes() for path in files}
+
+    first, again = contents(tmp_path / "first"), contents(tmp_path / "again")
+    assert len(first) > len(PAGES)
+    assert [path for path in first if first[path] != again.get(path)] == []
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

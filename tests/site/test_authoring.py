@@ -12,7 +12,7 @@ import pytest
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
-from tests.site.fixtures import PAGES, ROOT, SmallSite, run_python
+from tests.site.fixtures import SmallSite, run_python
 
 # The random token shows whether the page ran again.
 PAGE = """
@@ -42,15 +42,14 @@ def served(site):
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "--dev-addr", address]
     server = subprocess.Popen(command, cwd=site.root)
+    opener = build_opener(ProxyHandler({}))
 
     def run_showing(name, words):
         page = ""
         for _ in range(1200):
             assert server.poll() is None, "the server stopped"
             try:
-                with build_opener(ProxyHandler({})).open(
-                    f"http://{address}/course/{name}/"
-                ) as reply:
+                with opener.open(f"http://{address}/course/{name}/") as reply:
                     page = reply.read().decode()
             except OSError:
                 pass
@@ -120,26 +119,6 @@ def test_checking_a_page_that_does_not_exist_says_so(site):
 )
 def test_a_bad_option_is_named(tmp_path, options, message):
     assert message in SmallSite(tmp_path, {}, **options).failure()
-
-
-def test_pages_kept_while_serving_are_those_of_a_fresh_build(built_course, tmp_path):
-    for folder in ("first", "again"):
-        config = load_config(str(ROOT / "mkdocs.yml"), site_dir=str(tmp_path / folder))
-        config.plugins.on_startup(command="serve", dirty=False)
-        try:
-            build(config)
-        finally:
-            config.plugins.on_startup(command="build", dirty=False)
-            config.plugins.on_shutdown()
-
-    def contents(folder):
-        suffixes = {".html", ".css", ".json", ".ipynb", ".svg"}
-        files = (path for path in folder.rglob("*.*") if path.suffix in suffixes)
-        return {path.relative_to(folder): path.read_bytes() for path in files}
-
-    first, again = contents(tmp_path / "first"), contents(tmp_path / "again")
-    assert len(first) > len(PAGES)
-    assert [path for path in first if first[path] != again.get(path)] == []
 
 
 def test_search_follows_an_edit_while_serving_and_keeps_the_other_pages(tmp_path):
