@@ -1,5 +1,6 @@
 """Runs pages through mkdocs-jupyter, several at once, each in a new kernel and a new folder."""
 
+import asyncio
 import json
 import logging
 import os
@@ -103,8 +104,9 @@ def _execute(program: Program, timeout: int, started: "Kernel | None") -> list[C
     from metrics_lesson.site.kernels import Handover, Kernel
 
     with (
-        # Jupyter would never close its own, and on Windows would make one that ZeroMQ warns of.
-        closing(ensure_event_loop(prefer_selector_loop=True)),
+        # Jupyter would neither close its loop nor cancel what a timeout leaves in it.
+        # On Windows it would make one that ZeroMQ warns of.
+        asyncio.Runner(loop_factory=lambda: ensure_event_loop(prefer_selector_loop=True)),
         closing(started or Kernel()) as kernel,
     ):
         for name, content in program.files.items():

@@ -185,8 +185,10 @@ def test_nothing_fails_silently(report_of_mistakes, name):
 
 def test_a_block_that_hangs_fails_the_build(tmp_path):
     page = "# A\n\n" + block("1") + "\n\n" + block("import time\ntime.sleep(120)")
-    report = SmallSite(tmp_path, {"a.md": page}, timeout=3).failure()
-    assert "docs/a.md:7: Timeout: still running after 3 s" in report
+    done = run_python("mkdocs", "build", folder=SmallSite(tmp_path, {"a.md": page}, timeout=3).root)
+    assert done.returncode == 1
+    assert "docs/a.md:7: Timeout: still running after 3 s" in done.stderr
+    assert "Task was destroyed" not in done.stderr
 
 
 @pytest.mark.parametrize("target", ["../missing.md", "../index.md#missing", "/missing/"])
