@@ -49,7 +49,7 @@ class Judgement:
     sample: Sample[Any]
     validation: Sample[Any] | None
     plan: Plan
-    models: dict[str, Assessment]
+    models: Mapping[str, Assessment]
     baselines: dict[str, Baseline]
     verdict: Verdict
     gate: Gate | None
@@ -165,21 +165,21 @@ def judge_sample(
     models = _assess_each(sample, validation, folds, plan, track)
     simple = baselines(sample, validation or sample, plan)
 
-    def compare(description: str, contest: Contest) -> Judgement:
+    def compare(description: str, contest: Contest, folds: Array | None) -> Judgement:
         with step(track, description):
             verdict = decide(contest, simple)
             gate = None if plan.champion is None else run_gate(contest, plan.champion)
         shape = (0, 0) if folds is None else (int(folds.max()) + 1, len(folds))
-        return Judgement(sample, validation, plan, models, simple, verdict, gate, *shape)
+        return Judgement(sample, validation, plan, contest.models, simple, verdict, gate, *shape)
 
     contest = Contest(sample, validation, models, plan)
-    found = compare("Comparing them", contest)
+    found = compare("Comparing them", contest, folds)
     if not found.near_line:
         return found
     if found.is_cross_validated and (repeats := _repeats(sample, LONGER)) > found.repeats:
         folds = _folds(sample, plan.seed, repeats)
         models = _assess_each(sample, validation, folds, plan, track, models)
-    return compare("Settling a close call", contest.at_length(found.near_line, models))
+    return compare("Settling a close call", contest.at_length(found.near_line, models), folds)
 
 
 def look_closer(found: Judgement, groups: Mapping[str, Mapping[str, Array]]) -> CloserLook:
