@@ -18,6 +18,11 @@ Columns = Mapping[Any, Column] | Any
 """Named columns: a dict, or a pandas or Polars data frame."""
 
 
+def as_builtin(value: Any) -> Any:
+    """A NumPy scalar as Python's own kind of value, and anything else as it is."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def dot(first: Array, second: Array) -> float:
     """The sum of two columns' products. `@` would wake threads that then keep a core busy."""
     return float(np.einsum("i,i", first, second))

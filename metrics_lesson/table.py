@@ -7,8 +7,7 @@ from functools import partial
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from metrics_lesson.arrays import as_builtin
 from metrics_lesson.errors import InputError
 from metrics_lesson.text import escape_markdown, markdown_paragraph, one_line, padded, width_of
 
@@ -248,9 +247,7 @@ def _threshold_text(scores: Any, threshold: float) -> str:
 
 def _plain(value: Any) -> Any:
     """A value of Python's own type, which a data frame knows how to store."""
-    if isinstance(value, float):
-        return float(value)
-    return value.item() if isinstance(value, np.generic) else value
+    return float(value) if isinstance(value, float) else as_builtin(value)
 
 
 def _is_number(value: Any) -> bool:

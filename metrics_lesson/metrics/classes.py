@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from metrics_lesson.arrays import Array, Column, Columns, Floats, Integers
+from metrics_lesson.arrays import Array, Column, Columns, Floats, Integers, as_builtin
 from metrics_lesson.errors import InputError
 from metrics_lesson.metrics.columns import (
     as_aligned_columns,
@@ -228,7 +228,7 @@ def _labels(column: Array, name: str) -> dict[Any, None]:
 def _checked_classes(classes: Sequence[Any] | Array) -> tuple[Any, ...]:
     if isinstance(classes, str | set | frozenset) or not isinstance(classes, Iterable):
         raise InputError(f"classes is {classes!r}. Give the classes in order, as a list.")
-    names = tuple(name.item() if isinstance(name, np.generic) else name for name in classes)
+    names = tuple(map(as_builtin, classes))
     if len(set(names)) < len(names):
         raise InputError(f"classes repeats a name: {some_of(names)}. List each class once.")
     if len(names) > _MOST_CLASSES:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from metrics_lesson.arrays import Array, Column, Columns, Floats
+from metrics_lesson.arrays import Array, Column, Columns, Floats, as_builtin
 from metrics_lesson.errors import InputError
 
 _LARGEST_EXACT_INTEGER = 2**53
@@ -220,8 +220,7 @@ class Allowed(NamedTuple):
     def check(self, name: str, value: Any) -> None:
         """Refuse a value that is not allowed."""
         if not isinstance(value, Real) or isinstance(value, bool) or not self.test(value):
-            plain = value.item() if isinstance(value, np.generic) else value
-            raise InputError(f"{name} is {plain!r}. Give {self.words}.")
+            raise InputError(f"{name} is {as_builtin(value)!r}. Give {self.words}.")
 
 
 class OneOf(NamedTuple):
