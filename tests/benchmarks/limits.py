@@ -80,6 +80,12 @@ def csv_with_1_gb_unused(stream):
     stream.writelines([b"truth,a,prompt\n", *[b"1,0.75," + prompt + b"0,0.25," + prompt] * 55_000])
 
 
+def worksheet_with_1_gb_unused(stream):
+    prompt = "Say, is this spam?\n" * 500
+    rows = ([row % 2, row % 7 / 7, f"{row}. {prompt}"] for row in range(110_000))
+    stream.write(workbook(scores=[["truth", "a", "prompt"], *rows]))
+
+
 CASES = {
     gzip_of_5_gb: "bytes unpacked",
     zip_that_understates_its_size: "Bad CRC",
@@ -89,6 +95,7 @@ CASES = {
     parquet_of_60_million_rows: "rows, the limit",
     parquet_with_300_models: "models, the limit",
     parquet_with_6_gb_unused: None,
+    worksheet_with_1_gb_unused: None,
     csv_with_1_gb_unused: None,
 }
 

@@ -52,7 +52,7 @@ def test_the_command_reads_every_file_at_the_lower_bounds(tmp_path):
     python, install = install_oldest("3.11", tmp_path, ROOT)
     run(*install, "pytest", "hypothesis", "pandas<3", "pyarrow", "xlsxwriter", folder=tmp_path)
     tests = ["tests/test_cli.py", "tests/test_readme.py", "tests/report/test_reading.py"]
-    tests += ["tests/report/test_limits.py", "tests/report/test_any_file.py"]
+    tests += [f"tests/report/test_{each}.py" for each in ("limits", "any_file", "workbooks")]
     # Old libraries warn of what their own dependencies have since deprecated.
     options = ["-o", "addopts=--import-mode=importlib", "-W", "ignore::DeprecationWarning"]
     assert " passed" in run(python, "-m", "pytest", "-q", *options, *tests, folder=ROOT)

@@ -1,6 +1,8 @@
-"""Read a worksheet of an Excel workbook."""
+"""Read the table in an Excel workbook."""
 
 import zipfile
+from collections.abc import Iterator
+from itertools import chain
 from typing import IO
 from xml.etree import ElementTree
 
@@ -9,9 +11,9 @@ import numpy as np
 import polars as pl
 
 from metrics_lesson.errors import InputError
-from metrics_lesson.report.limits import check_limit, check_shape
 from metrics_lesson.report.phrases import listed, quoted
-from metrics_lesson.report.reading.columns import columns_in
+from metrics_lesson.report.reading.books import Book
+from metrics_lesson.report.reading.columns import Part, columns_of
 from metrics_lesson.report.reading.header import (
     COPY,
     ROWS_TO_SAMPLE,
@@ -21,11 +23,7 @@ from metrics_lesson.report.reading.header import (
 )
 from metrics_lesson.report.reading.scratch import Scratch
 from metrics_lesson.report.reading.sheet import Sheet, fold, named_sheet
-from metrics_lesson.report.reading.worksheets import (
-    check_extent,
-    worksheet_parts,
-    write_with_old_errors,
-)
+from metrics_lesson.report.reading.text import BLOCK
 
 WORKBOOK_ERRORS = (
     *(fastexcel.FastExcelError, ElementTree.ParseError),
@@ -40,53 +38,59 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 def read_workbook(stream: IO[bytes], sheet: str | None, scratch: Scratch) -> Sheet:
     """The named worksheet, or the only visible one that holds a table."""
-    archive = scratch.enter_context(zipfile.ZipFile(stream))
-    check_limit("bytes unpacked", sum(part.file_size for part in archive.infolist()))
-    try:
-        return _read(stream, archive, sheet)
-    except fastexcel.CalamineError as error:
-        if "cell error" not in str(error).lower():
-            raise
-    write_with_old_errors(archive, copy := scratch.file())
-    return _read(copy, archive, sheet)
+    book = Book(stream, scratch)
+    names = book.names if sheet is None else [_find(book, sheet)]
+    for name in names:
+        book.check_extent(name)
+    if len(names) == 1:
+        return _read(book, names[0], scratch)
+    name = _only_table(book)
+    note = f"Read the sheet {quoted(name)}, the only one that shows a table."
+    return _read(book, name, scratch).noting(note)
 
 
-def _read(stream: IO[bytes], archive: zipfile.ZipFile, sheet: str | None) -> Sheet:
-    stream.seek(0)
-    book = fastexcel.read_excel(stream.read())
-    names = book.sheet_names if sheet is None else [_find(book, sheet)]
-    for name, member in worksheet_parts(archive).items():
-        if name in names:
-            check_extent(archive, member)
-    name = names[0] if len(names) == 1 else _only_table(book)
-    cells = _cells(book, name)
-    rows = cells.head(ROWS_TO_SAMPLE).fill_null("").rows()
+def _read(book: Book, name: str, scratch: Scratch) -> Sheet:
+    blocks = book.blocks(name)
+    top = _take_top(blocks)
+    rows = top.head(ROWS_TO_SAMPLE).fill_null("").rows()
     place = find_header(rows)
-    body, places = cells[place + 1 :], np.arange(place + 1, cells.height) + 1
-    table = named_sheet(rows[place], columns_in(body), places, "row")
-    if len(names) > 1:
-        table = table.noting(f"Read the sheet {quoted(name)}, the only one that shows a table.")
-    table = table.without(copies_of(rows[place], body), COPY)
-    return table.noting(*skipped_note(rows[:place], "row"))
+    names = dict(zip(top.columns, rows[place], strict=True))
+    parts, copies = [], []
+    for block in chain([top[place + 1 :]], blocks):
+        # A block has only the columns that its own values span.
+        cells = pl.concat([top.clear(), block], how="diagonal")
+        parts.append(Part(scratch.keep(cells), cells.schema, cells.height))
+        copies.append(copies_of(rows[place], cells.select(top.columns)))
+    is_copy = np.concatenate(copies)
+    columns = columns_of(parts)
+    order = sorted(columns, key=int)
+    header, places = [names.get(each, "") for each in order], np.arange(len(is_copy)) + place + 2
+    table = named_sheet(header, [columns[each] for each in order], places, "row")
+    return table.without(is_copy, COPY).noting(*skipped_note(rows[:place], "row"))
 
 
-def _find(book: fastexcel.ExcelReader, wanted: str) -> str:
-    for name in book.sheet_names:
+def _take_top(blocks: Iterator[pl.DataFrame]) -> pl.DataFrame:
+    """Enough blocks to find the header in, as one."""
+    top = pl.DataFrame()
+    for block in blocks:
+        top = pl.concat([top, block], how="diagonal")
+        if top.height >= ROWS_TO_SAMPLE or top.estimated_size() > 2 * BLOCK:
+            break
+    return top.select(sorted(top.columns, key=int))
+
+
+def _find(book: Book, wanted: str) -> str:
+    for name in book.names:
         if fold(name) == fold(wanted):
             return name
-    names = listed(map(quoted, book.sheet_names), most=40)
+    names = listed(map(quoted, book.names), most=40)
     raise InputError(f"There is no sheet {quoted(wanted)}. Give --sheet one of {names}.")
 
 
-def _only_table(book: fastexcel.ExcelReader) -> str:
-    tables, visible = [], []
-    for name in book.sheet_names:
-        sheet = book.load_sheet(name, header_row=None, dtypes="string")
-        if sheet.width > 1 and sheet.height > 2:
-            tables.append(name)
-            if sheet.visible == "visible":
-                visible.append(name)
-    names = visible or tables or book.sheet_names
+def _only_table(book: Book) -> str:
+    tables = [name for name in book.names if _is_table(_take_top(book.blocks(name)))]
+    visible = [name for name in tables if book.is_visible(name)]
+    names = visible or tables or book.names
     if len(names) != 1:
         raise InputError(
             f"The workbook has the sheets {listed(map(quoted, names), most=40)}. "
@@ -95,16 +99,9 @@ def _only_table(book: fastexcel.ExcelReader) -> str:
     return names[0]
 
 
-def _cells(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
-    """Every cell as text, from the worksheet's first row."""
-    text = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-    check_shape(*text.shape)
-    # The reader rounds a number that it turns into text, which would make ties.
-    exact = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
-    return text.select(
-        pl.when(pl.col(column.name).cast(pl.Float64, strict=False) != column)
-        .then(column.cast(pl.String))
-        .otherwise(pl.col(column.name))
-        .alias(column.name)
-        for column in exact
-    )
+def _is_table(cells: pl.DataFrame) -> bool:
+    """Whether the values span at least two columns and three rows."""
+    if cells.width < 2:
+        return False
+    filled = np.flatnonzero(cells.select(pl.any_horizontal(pl.all().is_not_null())))
+    return len(filled) > 0 and bool(filled[-1] - filled[0] >= 2)

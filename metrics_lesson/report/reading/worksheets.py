@@ -1,20 +1,15 @@
-"""Look inside an .xlsx file before its reader does, which takes every cell into memory at once."""
+"""Find an .xlsx file's worksheets, and see how large they are before any cell is parsed."""
 
 import re
 import zipfile
-from collections.abc import Iterator
-from typing import IO
 from xml.etree import ElementTree
 
 from metrics_lesson.report.limits import LIMITS, check_limit
-from metrics_lesson.report.reading.text import BLOCK
+from metrics_lesson.report.reading.xml_blocks import read_blocks
 
-_ROW_TAG = b"row>"
 _REFERENCE = re.compile(rb""" r=["']([A-Z]{0,3})(\d{1,9})["']""")
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
 _BYTES_A_CELL = 20  # At least, with a value.
-# The reader knows only Excel's older errors, and stops at one such as #SPILL!.
-_ERROR = re.compile(rb'( t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>)#[A-Z_]+!(?=</v>)')
 
 
 def worksheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -44,8 +39,8 @@ def check_extent(archive: zipfile.ZipFile, member: str) -> None:
             if stated := _DIMENSION.search(part.read(4096)):
                 check_limit("cells in a worksheet", _column_number(stated[1]) * int(stated[2]))
     height = width = 0
-    for block in _blocks_of_rows(archive, member):
-        for row in block.split(_ROW_TAG):
+    for block in read_blocks(archive, member, b"row"):
+        for row in block.split(b"row>"):
             if (end := max(row.rfind(b"v>"), row.rfind(b"is>"))) < 0:
                 continue
             last = _REFERENCE.match(row, max(row.rfind(b" r=", 0, end), 0))
@@ -56,25 +51,3 @@ def check_extent(archive: zipfile.ZipFile, member: str) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum(26**place * (letter - 64) for place, letter in enumerate(reversed(letters)))
-
-
-def write_with_old_errors(archive: zipfile.ZipFile, copy: IO[bytes]) -> None:
-    """Copy a workbook, with #N/A for each error that the reader might not know."""
-    with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as written:
-        for member in archive.namelist():
-            with written.open(member, "w", force_zip64=True) as part:
-                if member.startswith("xl/worksheets/"):
-                    blocks = _blocks_of_rows(archive, member)
-                    part.writelines(_ERROR.sub(rb"\1#N/A", block) for block in blocks)
-                else:
-                    part.write(archive.read(member))
-
-
-def _blocks_of_rows(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
-    rest = b""
-    with archive.open(member) as part:
-        while block := part.read(BLOCK):
-            rows, tag, rest = (rest + block).rpartition(_ROW_TAG)
-            check_limit("bytes in a row", len(rest))
-            yield rows + tag
-    yield rest
