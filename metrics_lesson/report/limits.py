@@ -14,7 +14,7 @@ LIMITS = {
 
 _CURES = {
     "models": "Name the ones to compare with --score.",
-    "cells in a worksheet": "Delete any stray cell far from the table, or save it as CSV.",
+    "cells in a worksheet": "Delete the columns that are not needed, or save it as CSV.",
     "bytes in a row": "Check that each row ends its line, and that every quote is closed.",
 }
 _USUAL_CURE = "Keep only the truth and score columns, or a random sample of the rows."

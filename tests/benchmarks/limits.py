@@ -47,10 +47,18 @@ def line_of_1_gb(stream):
     stream.writelines([HEADER, *[b"1," * 5 * 10**6] * 100])
 
 
+def write_far_cells(stream, rows):
+    far = "".join(f'<row r="{row}"><c r="XFD{row}"><v>1</v></c></row>' for row in rows)
+    book = workbook(scores=[["truth", "a"], *[[1, 0.75], [0, 0.25]] * 10])
+    stream.write(edited(book, "xl/worksheets/sheet1.xml", {"</sheetData>": f"{far}</sheetData>"}))
+
+
 def worksheet_that_understates_its_size(stream):
-    stray = {"</sheetData>": '<row r="999999"><c r="XFD999999"><v>1</v></c></row></sheetData>'}
-    book = workbook(scores=[["truth", "a"], [1, 0.75], [0, 0.25]])
-    stream.write(edited(book, "xl/worksheets/sheet1.xml", stray))
+    write_far_cells(stream, range(100, 10**6))
+
+
+def worksheet_with_a_stray_cell(stream):
+    write_far_cells(stream, [10**6])
 
 
 def write_parquet(stream, columns, times):
@@ -95,6 +103,7 @@ CASES = {
     parquet_of_60_million_rows: "rows, the limit",
     parquet_with_300_models: "models, the limit",
     parquet_with_6_gb_unused: None,
+    worksheet_with_a_stray_cell: None,
     worksheet_with_1_gb_unused: None,
     csv_with_1_gb_unused: None,
 }

@@ -65,10 +65,10 @@ def test_a_zip_that_understates_its_size_is_not_read_in_part():
         read(packed)
 
 
-@pytest.mark.parametrize("dimension", ["A1:CA1000000", "A1:C5"])
-def test_a_stray_cell_in_the_far_corner_is_refused_before_it_fills_memory(dimension):
-    stray = '<row r="1000000"><c r="CA1000000"><v>1</v></c></row></sheetData>'
-    changes = {"A1:C5": dimension, "</sheetData>": stray}
+@pytest.mark.parametrize("dimension", ["A1:XFD4005", "A1:C5"])
+def test_a_worksheet_of_far_cells_is_refused_before_it_fills_memory(dimension):
+    far = "".join(f'<row r="{row}"><c r="XFD{row}"><v>1</v></c></row>' for row in range(6, 4006))
+    changes = {"A1:C5": dimension, "</sheetData>": f"{far}</sheetData>"}
     with pytest.raises(InputError, match="cells in a worksheet"):
         read(edited(FORMS["xlsx"], "xl/worksheets/sheet1.xml", changes))
 

@@ -4,16 +4,17 @@ import io
 import re
 import zipfile
 
+import numpy as np
 import polars as pl
 import pytest
 
 from metrics_lesson import InputError
 from metrics_lesson.report.limits import LIMITS
-from metrics_lesson.report.reading import xml_blocks
+from metrics_lesson.report.reading import row_runs, xml_blocks
 from metrics_lesson.report.reading.books import Book
 from metrics_lesson.report.reading.files import open_table
 from metrics_lesson.report.reading.scratch import Scratch
-from tests.report.files import dropped, read, workbook, zipped
+from tests.report.files import dropped, edited, read, workbook, zipped
 
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 HEIGHT = 260  # More than are searched for the header.
@@ -71,6 +72,7 @@ def test_every_spelling_gives_the_same_cells(load, spelling):
     ("entry", "text"),
     [
         ("<si/>", None),
+        ('<si><t>&lt;circle r="900000"/> row></t></si>', '<circle r="900000"/> row>'),
         ("<si><t><![CDATA[a</si><si>b]]></t></si>", "a</si><si>b"),
         ("<si><r><t>1 &lt;</t></r><r><t>2</t></r><rPh><t>reading aid</t></rPh></si>", "1 <2"),
     ],
@@ -94,6 +96,12 @@ def test_columns_and_rows_stay_in_place_round_gaps(load):
     assert columns["note"] == COLUMNS["note"][:220] + [None] * 71
     assert list(columns.values())[3:] == [[None] * 290 + ["seen"]]
     assert places == list(range(3, 294))
+
+
+def test_an_empty_sheet_with_a_button_is_no_table(load):
+    book = workbook(cover=[], scores=[list(COLUMNS), *ROWS])
+    button = {"</worksheet>": "<xdr:row>1</xdr:row><xdr:pic></xdr:pic></worksheet>"}
+    assert load(edited(book, SHEET, button))[0] == COLUMNS
 
 
 def test_a_late_copy_of_the_header_is_dropped(monkeypatch):
@@ -127,6 +135,16 @@ def test_no_block_holds_much_of_an_unused_column(monkeypatch):
     assert max(block["2"].str.len_bytes().sum() for block in blocks) < 30_000
 
 
+def test_a_stray_cell_in_the_far_corner_is_passed_over_without_filling_memory():
+    stray = SHEET, "</sheetData>", r'<row r="200000"><c r="ZZ200000"><v>1</v></c></row>\g<0>'
+    book = rewritten(stray)
+    with Scratch() as scratch:
+        blocks = list(Book(io.BytesIO(book), scratch).blocks("scores"))
+    assert sum(block.height for block in blocks) == 200_000
+    assert sum(block.height * block.width for block in blocks) < 210_000
+    assert read(book, positive="spam", scores=["a"]).rows == HEIGHT
+
+
 def test_a_text_counts_towards_the_limit_each_time_it_is_used(monkeypatch):
     monkeypatch.setitem(LIMITS, "bytes unpacked", 200_000)
     with pytest.raises(InputError, match="bytes unpacked"):
@@ -138,3 +156,24 @@ def test_a_remark_beside_the_last_row_changes_nothing(monkeypatch):
     rows = [list(COLUMNS), *ROWS * 3, [*ROWS[0], None, "seen"]]
     data = read(workbook(scores=rows), positive="spam")
     assert (list(data.models), data.rows) == (["a"], 3 * HEIGHT + 1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_scattered_cells_come_back_in_their_places(monkeypatch, seed):
+    monkeypatch.setattr(xml_blocks, "BLOCK", 600)
+    monkeypatch.setattr(row_runs, "MOST_CELLS", 40)
+    rng = np.random.default_rng(seed)
+    cells = {
+        (int(row), int(column)): f"text {row} {column}" if rng.random() < 0.5 else int(row + column)
+        for row, column in rng.integers([60, 30], size=(25, 2))
+    }
+    rows = [[cells.get((row, column)) for column in range(30)] for row in range(60)]
+    with Scratch() as scratch:
+        blocks = Book(io.BytesIO(workbook(scores=rows)), scratch).blocks("scores")
+        found = pl.concat(blocks, how="diagonal")
+    assert {
+        (row, int(column.name)): cell
+        for column in found
+        for row, cell in enumerate(column)
+        if cell is not None
+    } == {place: str(cell) for place, cell in cells.items()}

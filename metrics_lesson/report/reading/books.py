@@ -10,23 +10,25 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import IO
 
 import fastexcel
 import polars as pl
 
 from metrics_lesson.report.limits import check_limit, check_shape
+from metrics_lesson.report.reading.row_runs import Run, runs_of_rows
 from metrics_lesson.report.reading.scratch import Scratch
 from metrics_lesson.report.reading.shared_strings import SharedStrings
 from metrics_lesson.report.reading.worksheets import check_extent, worksheet_parts
 from metrics_lesson.report.reading.xml_blocks import cut_between, read_blocks
 
 _SETTINGS = {"_rels/.rels", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"}
-_OPENING, _CLOSING = b"<worksheet><sheetData>", b"</sheetData></worksheet>"
-# The library starts at the first row that has a value, so one is put just above each later block.
-_MARK = "the row above the block"
-_MARKED_ROW = '<row r="{0}"><c r="A{0}" t="str"><v>{1}</v></c></row>'
+_WORKSHEET = b"<worksheet><sheetData>%b</sheetData></worksheet>"
+_BLANK_ROWS_AT_ONCE = 10_000
+# The library starts at the first row that has a value, so one is put just above a block.
+_MARK = b"the row above the block"
+_MARKED_ROW = b'<row r="%d"><c r="A%d" t="str"><v>' + _MARK + b"</v></c></row>"
 # It knows only Excel's older errors, and stops at one such as #SPILL!.
 _ERROR = re.compile(rb'( t="e"[^>]*>(?:<f[^>]*/>|<f[^>]*>[^<]*</f>)?<v>)#[A-Z_]+!(?=</v>)')
 
@@ -48,25 +50,29 @@ class Book:
 
     def is_visible(self, name: str) -> bool:
         """Whether the worksheet's tab is shown."""
-        book = self._holding(name, _OPENING + _CLOSING) if self._members else self._whole
+        book = self._holding(name, b"") if self._members else self._whole
         return book.load_sheet(name, header_row=None, dtypes="string").visible == "visible"
 
     def blocks(self, name: str) -> Iterator[pl.DataFrame]:
-        """Every row down to the last value, as text. A column's name is its position, from 0."""
+        """Every row down to the last value, as text.
+
+        A block has the columns in which it has values, named by their positions from 0.
+        """
         if not self._members:
             yield _cells(self._whole, name, skip_rows=0)
             return
         above = 0
-        for opening, rows in self._pieces(name):
-            if above:
-                marked_row = _MARKED_ROW.format(above, _MARK).encode()
-                block = _below_mark(_cells(self._holding(name, opening + marked_row + rows), name))
-            else:
-                block = _cells(self._holding(name, opening + rows), name, skip_rows=0)
-            above += block.height
+        for run in runs_of_rows(self._with_text(name)):
+            if run.first_row <= above:
+                raise zipfile.BadZipFile("its rows are out of order")
+            block = self._parse(name, run)
+            if block.is_empty():
+                continue
+            blank_rows = run.first_row - 1 - above
+            above += blank_rows + block.height
             check_shape(above, block.width)
-            if block.height:
-                yield block
+            yield from block.select(pl.first()).clear(blank_rows).iter_slices(_BLANK_ROWS_AT_ONCE)
+            yield block
 
     @cached_property
     def _whole(self) -> fastexcel.ExcelReader:
@@ -87,40 +93,47 @@ class Book:
                     shutil.copyfileobj(part, copy)
         return packed.getvalue()
 
-    def _pieces(self, name: str) -> Iterator[tuple[bytes, bytes]]:
-        """Each block's XML, with the tags that the cuts took from it."""
+    def _with_text(self, name: str) -> Iterator[bytes]:
+        """A worksheet's XML in blocks, with each cell's text in place."""
         written = read_blocks(self._archive, self._members[name], b"row")
-        with_text = cut_between(chain.from_iterable(map(self._strings.inlined, written)), b"row")
         size = 0
-        for rows, following in pairwise(chain(with_text, [b""])):
-            opening = _OPENING if size else b""
-            check_limit("bytes unpacked", size := size + len(rows))
-            yield opening, _ERROR.sub(rb"\1#N/A", rows) + (_CLOSING if following else b"")
+        for block in cut_between(chain.from_iterable(map(self._strings.inlined, written)), b"row"):
+            size += len(block)
+            check_limit("bytes unpacked", size)
+            yield block
 
-    def _holding(self, name: str, worksheet: bytes) -> fastexcel.ExcelReader:
-        """The workbook with this for one of its worksheets, and without the others."""
+    def _parse(self, name: str, run: Run) -> pl.DataFrame:
+        rows = _ERROR.sub(rb"\1#N/A", run.xml)
+        if run.first_row == 1:
+            return _cells(self._holding(name, rows), name, skip_rows=0)
+        book = self._holding(name, _MARKED_ROW % (run.first_row - 1, run.first_row - 1) + rows)
+        marked = _cells(book, name)
+        if marked.item(0, 0) != _MARK.decode():
+            raise zipfile.BadZipFile("its rows are out of order")
+        return _filled_columns(marked[1:])
+
+    def _holding(self, name: str, rows: bytes) -> fastexcel.ExcelReader:
+        """The workbook with only these rows in one worksheet, and without the others."""
         with zipfile.ZipFile(packed := io.BytesIO(self._settings), "a") as small:
-            small.writestr(self._members[name], worksheet)
+            small.writestr(self._members[name], _WORKSHEET % rows)
         return fastexcel.read_excel(packed.getvalue())
 
 
 def _cells(book: fastexcel.ExcelReader, name: str, skip_rows: int | None = None) -> pl.DataFrame:
     sheet = book.load_sheet(name, header_row=None, skip_rows=skip_rows, dtypes="string")
     check_shape(sheet.height, sheet.width)
+    text = _filled_columns(sheet.to_polars())
+    positions = {column.name: str(column.absolute_index) for column in sheet.selected_columns}
     # The library rounds a number that it turns into text, which would make ties.
     exact = book.load_sheet(name, header_row=None, skip_rows=skip_rows, dtypes="float").to_polars()
-    return sheet.to_polars().select(
-        pl.when(pl.col(column.name).cast(pl.Float64, strict=False) != exact[column.name])
-        .then(exact[column.name].cast(pl.String))
-        .otherwise(pl.col(column.name))
-        .alias(str(column.absolute_index))
-        for column in sheet.selected_columns
+    return text.select(
+        pl.when(pl.col(column).cast(pl.Float64, strict=False) != exact[column])
+        .then(exact[column].cast(pl.String))
+        .otherwise(pl.col(column))
+        .alias(positions[column])
+        for column in text.columns
     )
 
 
-def _below_mark(block: pl.DataFrame) -> pl.DataFrame:
-    mark, *beside = block.row(0)
-    if mark != _MARK or any(beside):
-        raise zipfile.BadZipFile("its rows are out of order")
-    below = block[1:]
-    return below.drop("0") if below.width > 1 and not below["0"].count() else below
+def _filled_columns(cells: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([column for column in cells if column.count()])

@@ -15,7 +15,7 @@ _ENTRY = re.compile(
     (?P<comment> <!-- .*? (?: --> | \Z ) )
     | <(?P<prefix>%b)si (?:\s[^<>/]*)?
       # Its text ends at the closing tag, unless that stands in a CDATA section.
-      (?:/> | >(?P<text> (?: [^<]+ | <!\[CDATA\[ .*? (?:\]\]>|\Z) | <(?!/(?P=prefix)si\s*>) )*+ ) )
+      (?:/> | >(?P<text> (?: [^<]+ | <!\[CDATA\[ .*? (?:\]\]>|\Z) | <(?!/(?P=prefix)si\s*>) )* ) )
     """
     % PREFIX,
     re.VERBOSE | re.DOTALL,

@@ -128,9 +128,9 @@ def _tidy(text: str) -> str:
 
 
 def named_sheet(
-    header: Sequence[str], columns: Sequence[Column], places: Array, unit: str
+    header: Sequence[str], columns: Sequence[Column | None], places: Array, unit: str
 ) -> Sheet:
-    """Give each column a name of its own. One with neither a name nor a cell is no column."""
+    """Give each column a name of its own. None, or one with no name or cell, is no column."""
     if not len(places) or not columns:
         raise InputError("The table has no rows. Give a header and then one row for each case.")
     check_limit("columns", len(columns))
@@ -138,7 +138,7 @@ def named_sheet(
     notes = []
     for number, (written, column) in enumerate(zip(header, columns, strict=True), start=1):
         name = _tidy(written)
-        if not name and _is_empty(column, len(places)):
+        if column is None or (not name and _is_empty(column, len(places))):
             continue
         name = name or f"unnamed column {number}"
         while name in named:

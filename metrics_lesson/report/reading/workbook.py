@@ -10,6 +10,7 @@ import fastexcel
 import numpy as np
 import polars as pl
 
+from metrics_lesson.arrays import Booleans
 from metrics_lesson.errors import InputError
 from metrics_lesson.report.phrases import listed, quoted
 from metrics_lesson.report.reading.books import Book
@@ -57,16 +58,23 @@ def _read(book: Book, name: str, scratch: Scratch) -> Sheet:
     names = dict(zip(top.columns, rows[place], strict=True))
     parts, copies = [], []
     for block in chain([top[place + 1 :]], blocks):
-        # A block has only the columns that its own values span.
-        cells = pl.concat([top.clear(), block], how="diagonal")
-        parts.append(Part(scratch.keep(cells), cells.schema, cells.height))
-        copies.append(copies_of(rows[place], cells.select(top.columns)))
+        parts.append(Part(scratch.keep(block), block.schema, block.height))
+        copies.append(_copies_in(block, names))
     is_copy = np.concatenate(copies)
     columns = columns_of(parts)
-    order = sorted(columns, key=int)
+    positions = [int(each) for each in columns]
+    order = [str(each) for each in range(min(positions), max(positions) + 1)]
     header, places = [names.get(each, "") for each in order], np.arange(len(is_copy)) + place + 2
-    table = named_sheet(header, [columns[each] for each in order], places, "row")
+    table = named_sheet(header, [columns.get(each) for each in order], places, "row")
     return table.without(is_copy, COPY).noting(*skipped_note(rows[:place], "row"))
+
+
+def _copies_in(block: pl.DataFrame, names: dict[str, str]) -> Booleans:
+    """Which rows repeat the header. None can where a named column has no value."""
+    held = {column: name for column, name in names.items() if column in block.columns}
+    if any(name.strip() for column, name in names.items() if column not in held):
+        return np.zeros(block.height, dtype=bool)
+    return copies_of(list(held.values()), block.select(list(held)))
 
 
 def _take_top(blocks: Iterator[pl.DataFrame]) -> pl.DataFrame:
@@ -104,4 +112,4 @@ def _is_table(cells: pl.DataFrame) -> bool:
     if cells.width < 2:
         return False
     filled = np.flatnonzero(cells.select(pl.any_horizontal(pl.all().is_not_null())))
-    return len(filled) > 0 and bool(filled[-1] - filled[0] >= 2)
+    return bool(filled[-1] - filled[0] >= 2)

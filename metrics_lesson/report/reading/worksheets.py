@@ -5,9 +5,9 @@ import zipfile
 from xml.etree import ElementTree
 
 from metrics_lesson.report.limits import LIMITS, check_limit
+from metrics_lesson.report.reading.row_runs import column_number, runs_of_rows
 from metrics_lesson.report.reading.xml_blocks import read_blocks
 
-_REFERENCE = re.compile(rb""" r=["']([A-Z]{0,3})(\d{1,9})["']""")
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
 _BYTES_A_CELL = 20  # At least, with a value.
 
@@ -30,24 +30,15 @@ def _elements(archive: zipfile.ZipFile, member: str, tag: str) -> list[dict[str,
 
 
 def check_extent(archive: zipfile.ZipFile, member: str) -> None:
-    """Refuse a worksheet whose values lie too far apart.
+    """Refuse a worksheet whose values span too many cells.
 
     Its stated dimension is no guide: formatting alone can swell it, and a program can leave it out.
     """
     if archive.getinfo(member).file_size > _BYTES_A_CELL * LIMITS["cells in a worksheet"]:
         with archive.open(member) as part:
             if stated := _DIMENSION.search(part.read(4096)):
-                check_limit("cells in a worksheet", _column_number(stated[1]) * int(stated[2]))
-    height = width = 0
-    for block in read_blocks(archive, member, b"row"):
-        for row in block.split(b"row>"):
-            if (end := max(row.rfind(b"v>"), row.rfind(b"is>"))) < 0:
-                continue
-            last = _REFERENCE.match(row, max(row.rfind(b" r=", 0, end), 0))
-            height = max(height, int(last[2])) if last else height + 1
-            width = max(width, _column_number(last[1]) if last and last[1] else row.count(b"<c"))
-        check_limit("cells in a worksheet", height * width)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum(26**place * (letter - 64) for place, letter in enumerate(reversed(letters)))
+                check_limit("cells in a worksheet", column_number(stated[1]) * int(stated[2]))
+    cells = 0
+    for run in runs_of_rows(read_blocks(archive, member, b"row")):
+        cells += run.cells
+        check_limit("cells in a worksheet", cells)
