@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from unittest import mock
 import nbformat
 
 if TYPE_CHECKING:
+    from metrics_lesson.site.forking import ForkServer
     from metrics_lesson.site.kernels import Kernel
 
 CellOutputs = list[dict[str, Any]]
@@ -75,18 +77,23 @@ def call_in_kernel(call: str) -> str:
 
 
 def execute(
-    programs: Sequence[Program], timeout: int, started: "Kernel | None" = None
+    programs: Sequence[Program], timeout: int, started: "Kernel | None" = None, warm_up: str = ""
 ) -> list[list[CellOutputs]]:
     """Run each program's cells and return their Jupyter outputs, cell by cell.
 
     A cell that takes over `timeout` seconds, or kills its kernel, gets an error output.
     The first program runs in the `started` kernel, if one is given.
+    Where the kernels are forks, the process that they come from runs `warm_up` first.
     """
     # It would announce each page by the name of a temporary file.
     logging.getLogger("mkdocs.mkdocs-jupyter").setLevel(logging.WARNING)
-    with _private_jupyter(timeout), ThreadPoolExecutor(os.cpu_count()) as pool:
+    with (
+        _private_jupyter(timeout),
+        _fork_server(len(programs), warm_up) as server,
+        ThreadPoolExecutor(os.cpu_count()) as pool,
+    ):
         runs = [
-            pool.submit(_execute, program, timeout, None if index else started)
+            pool.submit(_execute, program, timeout, None if index else started, server)
             for index, program in enumerate(programs)
         ]
         try:
@@ -95,7 +102,22 @@ def execute(
             pool.shutdown(cancel_futures=True)  # Ctrl-C need not wait for every page.
 
 
-def _execute(program: Program, timeout: int, started: "Kernel | None") -> list[CellOutputs]:
+@contextmanager
+def _fork_server(kernels: int, warm_up: str) -> Iterator["ForkServer | None"]:
+    """A server to fork from, if kernels would queue for a core. Fewer start as soon without one."""
+    # Windows cannot fork, and on macOS the system's libraries may crash in a fork.
+    if sys.platform == "linux" and kernels > (os.cpu_count() or 1):
+        from metrics_lesson.site.forking import ForkServer
+
+        with closing(ForkServer(warm_up)) as server:
+            yield server
+    else:
+        yield None
+
+
+def _execute(
+    program: Program, timeout: int, started: "Kernel | None", server: "ForkServer | None"
+) -> list[CellOutputs]:
     # These take a second to import, which a build from the cache is spared.
     from jupyter_core.utils import ensure_event_loop
     from mkdocs_jupyter.convert import nb2html
@@ -107,7 +129,7 @@ def _execute(program: Program, timeout: int, started: "Kernel | None") -> list[C
         # Jupyter would neither close its loop nor cancel what a timeout leaves in it.
         # On Windows it would make one that ZeroMQ warns of.
         asyncio.Runner(loop_factory=lambda: ensure_event_loop(prefer_selector_loop=True)),
-        closing(started or Kernel()) as kernel,
+        closing(started or Kernel(server=server)) as kernel,
     ):
         for name, content in program.files.items():
             (kernel.folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -12,15 +12,9 @@ from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_async, run_sync
 
-# A kernel spends a quarter of its start on looking for garbage and on importing a debugger.
-_LAUNCH = """
-import gc, sys
-sys.path[:] = filter(None, sys.path)  # IPython adds the page's folder, after the standard library.
-gc.set_threshold(100_000)
-sys.modules["debugpy"] = None
-from ipykernel.kernelapp import launch_new_instance
-launch_new_instance()
-"""
+from metrics_lesson.site.forking import ForkProvisioner, ForkServer
+from metrics_lesson.site.launching import LAUNCH, PRELUDE, environment_in
+
 _LONGEST_SOCKET_PATH = 100  # Bytes. macOS allows 103, and Jupyter adds two.
 
 
@@ -51,46 +45,36 @@ class _Client(AsyncKernelClient):
 class Kernel(AsyncKernelManager):
     """A kernel that starts at once and does its imports, without being waited for.
 
+    Given a `server`, it is a fork of that process.
+
     Attributes:
         folder: Its working folder, which starts empty.
         warm_up: Code that it runs while it waits for a page, in a namespace of its own.
     """
 
-    def __init__(self, warm_up: str = "") -> None:
+    def __init__(self, warm_up: str = "", server: ForkServer | None = None) -> None:
         self._home = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         super().__init__(client_factory=_Client, **connection_in(Path(self._home.name)))
         self.warm_up = warm_up
         self._first_lines = f"import {__package__}.kernel\n{warm_up}"
         self.folder = Path(self._home.name, "page")
         self.folder.mkdir()
-        Path(self._home.name, "matplotlibrc").touch()
+        if server:
+            self.provisioner = ForkProvisioner(parent=self, kernel_spec=self.kernel_spec)
+            self.provisioner.server = server
         run_sync(self.start_kernel)(cwd=str(self.folder))
 
     @property
     def kernel_spec(self) -> KernelSpec:
         """How the kernel is started, in place of an installed specification."""
         command = [
-            *(sys.executable, "-c", _LAUNCH, "-f", "{connection_file}"),
+            *(sys.executable, "-c", PRELUDE + LAUNCH, "-f", "{connection_file}"),
             "--HistoryManager.enabled=False",
             # Hides a warning about a connection by port, which every such kernel would print.
             "--IPKernelApp.log_level=ERROR",
             f"--IPKernelApp.exec_lines=exec({self._first_lines!r}, {{}});",
         ]
-        environment = {
-            # The kernel must import the same packages that the cache has fingerprinted.
-            "PYTHONPATH": os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path),
-            # Tells an object that its HTML can load the site's scripts.
-            "METRICS_LESSON_SITE": "1",
-            "PYTHONHASHSEED": "0",
-            "PYTHONWARNINGS": "",
-            "PYTHONSTARTUP": "",
-            "IPYTHONDIR": self._home.name,
-            "MATPLOTLIBRC": self._home.name,
-            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            # Each core already has a page to run.
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-        }
+        environment = environment_in(Path(self._home.name))
         return KernelSpec(argv=command, language="python", env=environment)
 
     async def _async_wait(self, pollinterval: float = 0.005) -> None:

@@ -31,7 +31,7 @@ def run_pages(
     for path in stale:
         log.info("Running %s", path)
     started = spare.take(cache.environment, warm_up) if spare and stale else None
-    fresh = execute([programs[path] for path in stale], timeout, started)
+    fresh = execute([programs[path] for path in stale], timeout, started, warm_up)
     outputs.update(zip(stale, fresh, strict=True))
     # A package saved during the run may have been imported in either state.
     environment = fingerprint(packages) if stale else cache.environment
