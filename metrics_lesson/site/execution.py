@@ -178,5 +178,11 @@ def _private_jupyter(timeout: int) -> Iterator[None]:
         # mkdocs-jupyter overwrites the section ExecutePreprocessor, so these go to its base class.
         settings = json.dumps({"NotebookClient": client})
         Path(folder, "jupyter_nbconvert_config.json").write_text(settings)
-        with mock.patch.dict(os.environ, JUPYTER_CONFIG_DIR=folder, JUPYTER_PATH=folder):
+        variables = {
+            "JUPYTER_CONFIG_DIR": folder,
+            "JUPYTER_PATH": folder,
+            # Otherwise nbconvert takes half a second to load every exporter, for its help text.
+            "NBCONVERT_DISABLE_CONFIG_EXPORTERS": "1",
+        }
+        with mock.patch.dict(os.environ, variables):
             yield
