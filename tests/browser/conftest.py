@@ -4,7 +4,8 @@ import json
 import os
 import shutil
 import threading
-from contextlib import contextmanager
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -94,7 +95,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def window(browser):
-    """Gives the window that has some options. Tests share it: a tab is far quicker to open."""
+    """Gives the window that has some options. Tests share it, and so its cache."""
     windows = {}
 
     def with_options(options, site):
@@ -111,36 +112,66 @@ def window(browser):
     return with_options
 
 
-@pytest.fixture
-def visit(window):
-    """Opens a page. A console error, or a request that fails or leaves the site, is a fault."""
-    pages, faults = [], []
+@pytest.fixture(scope="package")
+def idle_tabs():
+    """For each window, the tabs that earlier tests have finished with."""
+    return defaultdict(list)
 
-    def open_page(url, *, theme="light", width=1280, reduced_motion=None, **options):
+
+@pytest.fixture
+def visit(window, idle_tabs):
+    """Opens a page. A console error, or a request that fails or leaves the site, is a fault.
+
+    Tests hand their tabs on, since a page loads faster in a used one. A test that gives its tab
+    a route, a listener or a script to start with must ask for `own_tab`.
+    """
+    faults = []
+
+    def open_page(
+        url, *, theme="light", width=1280, reduced_motion="null", own_tab=False, **options
+    ):
         origin = url[: url.index(SUB_PATH)]
+        context = window(options, origin + SUB_PATH)
+        idle = idle_tabs[context]
+        page = idle.pop() if idle and not own_tab else context.new_page()
+        if own_tab:
+            afterwards.callback(page.close)
+        else:
+            afterwards.callback(hand_on, page, idle)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(media="null", color_scheme=theme, reduced_motion=reduced_motion)
+        # Material remembers the theme of the test before.
+        stored = {"origin": origin, "storageTypes": "local_storage"}
+        session = context.new_cdp_session(page)
+        session.send("Storage.clearDataForOrigin", stored)
+        session.detach()
 
         def check_address(request):
             if not request.url.startswith((origin + SUB_PATH, "blob:", "data:")):
                 faults.append(f"outside request: {request.url}")
 
-        page = window(options, origin + SUB_PATH).new_page()
-        pages.append(page)
-        page.set_viewport_size({"width": width, "height": 800})
-        page.emulate_media(color_scheme=theme, reduced_motion=reduced_motion)
-        # Material remembers the theme of the test before.
-        stored = {"origin": origin, "storageTypes": "local_storage"}
-        page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", stored)
-        page.on("request", check_address)
-        page.on("console", lambda note: note.type == "error" and faults.append(note.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
+        listeners = {
+            "request": check_address,
+            "console": lambda note: note.type == "error" and faults.append(note.text),
+            "pageerror": lambda error: faults.append(str(error)),
+            "response": lambda reply: reply.status >= 400 and faults.append(reply.url),
+        }
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            afterwards.callback(page.remove_listener, event, listener)
         page.goto(url)
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with ExitStack() as afterwards:
+        yield open_page
     assert faults == []
+
+
+def hand_on(page, idle):
+    """Leave a tab for the next test, with no script running and no pointer over anything."""
+    page.goto("about:blank")
+    page.mouse.move(-1, -1)
+    idle.append(page)
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_from_a_failed_download_to_a_kept_success(browser, sample_url):
 
 
 def test_by_keyboard_with_storage_blocked(visit, sample_url):
-    page = visit(sample_url)
+    page = visit(sample_url, own_tab=True)
     page.add_init_script(BLOCK_STORAGE)
     page.reload()
     exercise, keyboard = exercise_in(page), page.keyboard

@@ -209,7 +209,7 @@ def test_figures_stand_in_on_paper_and_without_scripts(visit, course_url, lesson
 
 
 def test_the_figure_stays_if_the_script_does_not_arrive(visit, course_url):
-    page = visit(address(course_url, "beta"))
+    page = visit(address(course_url, "beta"), own_tab=True)
     page.route("**/beta.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
     page.reload()
     expect(page.locator("[data-explorer=beta]")).to_be_hidden()

@@ -60,7 +60,7 @@ def test_without_javascript_the_answers_unfold(visit, sample_url):
 
 
 def test_answers_survive_a_reload_and_the_home_page_counts_and_clears_them(visit, sample_url):
-    page = visit(sample_url)
+    page = visit(sample_url, own_tab=True)
     choice, number = (page.get_by_role("form", name=f"Question {n}") for n in (1, 2))
     choice.get_by_role("radio", name="recall").check()
     choice.get_by_role("button", name="Check").click()
