@@ -30,6 +30,8 @@ def serve(descriptor: int, warm_up: str) -> None:
             requests.send(pid)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     os.setsid()  # So that stopping a kernel also stops what its page has started.
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()  # Python reseeds its own generator in a fork, but NumPy does not.
     os.chdir(folder)
     os.environ.update(environment)
     sys.argv[1:] = arguments

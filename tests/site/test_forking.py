@@ -60,6 +60,13 @@ print(subprocess.run("exit 3", shell=True).returncode)
     assert told(page, SAY_IF_FORKED) == [new, "True\n"]
 
 
+def test_forks_draw_random_numbers_of_their_own():
+    page = "import numpy, random; print(numpy.random.rand(), random.random())"
+    *draws, forked = told(page, page, SAY_IF_FORKED, warm_up=f"{WARM_UP}, numpy.random")
+    assert forked == "True\n"
+    assert len(set("".join(draws).split())) == 4
+
+
 def test_a_fork_that_dies_or_hangs_is_reported_and_stopped_with_what_it_started(tmp_path):
     hangs = f"""
 import pathlib, subprocess
